@@ -1,0 +1,1 @@
+"""Offline summaries of spoken documents."""
