@@ -1,0 +1,1 @@
+"""Labelled meetings: reading, writing and converting them."""

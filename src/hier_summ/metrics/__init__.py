@@ -1,0 +1,1 @@
+"""Measures of summaries, labels and punctuation."""
