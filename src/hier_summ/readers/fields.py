@@ -1,0 +1,65 @@
+"""What the keys of JSON records and the columns of tables mean."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+# In order of preference, as plain_key writes them.
+TEXT = (
+    "punctuatedword text transcript display displaytext utterance sentence word content transcription transcripttext"
+    " speech dialogue dialog caption subtitle message utf8 value said statement words texte texto"
+)
+SPEAKER = (
+    "speakername speaker speakerlabel speakerid speakertag speakerdisplayname spk name participant participantname who"
+    " person author user username from voice character sprecher locuteur hablante role"
+)
+START = (
+    "start starttime startoffset begin begintime in from offset ts tstart onset timestamp timecode time starttimecode"
+)
+END = "end endtime endoffset stop stoptime out to endts finish endtimecode"
+DURATION = "duration dur dduration"
+UNIT = re.compile(r"(?:in)?(?:(ms|msec|millis|milliseconds)|(ticks)|s|secs?|seconds|h*mmss)")
+
+
+class Time(NamedTuple):
+    key: str
+    unit: float | None  # seconds, if the key says
+
+
+class Fields(NamedTuple):
+    texts: tuple[str, ...]
+    speakers: tuple[str, ...]
+    start: Time | None
+    end: Time | None
+    duration: Time | None
+
+
+def plain_key(key: object) -> str:
+    return re.sub(r"[\W_]", "", str(key)[:100]).lower()
+
+
+def time_field(keys: dict[str, str], names: str) -> Time | None:
+    for name in names.split():
+        for plain, key in keys.items():
+            if plain.startswith(name) and (unit := UNIT.fullmatch(plain, len(name))):
+                return Time(key, 1e-3 if unit[1] else 1e-7 if unit[2] else 1.0)
+        if name in keys:
+            return Time(keys[name], None)
+    return None
+
+
+@lru_cache(maxsize=256)
+def find_fields(keys: Iterable[str]) -> Fields:
+    """The fields among a tuple of keys, whatever their letter case and separators."""
+    plain = {plain_key(key): key for key in keys}
+    texts = tuple(plain[name] for name in TEXT.split() if name in plain)
+    end, duration = time_field(plain, END), time_field(plain, DURATION)
+    if "from" in plain and (end is None or plain_key(end.key) != "to"):
+        start = time_field({name: key for name, key in plain.items() if name != "from"}, START)
+    else:
+        start = time_field(plain, START)
+    speakers = tuple(
+        plain[name] for name in SPEAKER.split() if name in plain and not (start and start.key == plain[name])
+    )
+    return Fields(texts, speakers, start, end, duration)

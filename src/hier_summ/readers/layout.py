@@ -1,0 +1,102 @@
+"""What a document adds to speech: line numbers, page furniture, Markdown, notices and stage directions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from hier_summ.readers.fragments import SOUND, Break
+from hier_summ.readers.labels import Line
+from hier_summ.readers.times import TIME
+
+NUMBERED = re.compile(r"\s*(\d{1,6})[.)]?(?:\s+|$)")
+EXAMINATION = re.compile(r"([QA])(?:\.\s+|\s{2,}|\t)")
+MARKDOWN = re.compile(r"\*\*[^*]|__[^_]|^#{1,6} ")
+HEADING = re.compile(r"#{1,6}\s+")
+BULLET = re.compile(r"(?:[-*+•–◦▪]|>{1,3})\s+")
+RULE = re.compile(r"[-=_*#~ ]{3,}|```\w*")
+BOLD_OPENING = re.compile(r"(\*\*|__)([^*]{1,80}?)\1")
+EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2})(?=[^\s*_])([^*]{0,400}?[^\s*\\])\1(?![^\W_])|\*\*")
+LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,500}\)|\{#[\w:.-]{1,60}\}")
+ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
+NOTICE = re.compile(
+    r"(?:transcribed|transcript(?:ion)? (?:generated|created|provided)|generated|powered) (?:by|with|using) .{1,70}"
+    r"|this (?:\w+ )?transcript(?:ion)? (?:was|is|has been|may) .{0,60}(?:generated|errors|exported).{0,200}"
+    rf"|(?:meeting|transcription|recording) (?:ended|started|stopped)(?: (?:after|at) {TIME}\W*)?"
+    r"|[^:.,]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the (?:meeting|call|huddle))"
+    r"|\W{0,9}end of (?:the )?(?:transcript|recording|audio|file)\W{0,9}|page \d+(?: of \d+)?"
+    r"|\(\d{1,2}[:.]\d\d [ap]\.m\.\)",
+    re.IGNORECASE,
+)
+EVENT = re.compile(
+    r"\((?:whereupon|recess|off the record|discussion off|exhibit|(?:a )?(?:short )?(?:break|recess)|end of|no response"
+    rf"|inaudible|the \w+ (?:adjourned|concluded)|{TIME}|[\w ]{{0,30}}(?:music|laugh|applau|cheer|chatter))[^()]*\)\.?",
+    re.IGNORECASE,
+)
+
+
+def is_direction(text: str) -> bool:
+    """Whether a whole line describes the scene: `[BEGIN RECORDING]`, `(Whereupon, the meeting closed.)`."""
+    if text[:1] not in "[(" or len(text) > 200:
+        return False
+    return bool(re.fullmatch(r"\[[^\[\]]*\]\.?", text) or EVENT.fullmatch(text) or SOUND.fullmatch(text))
+
+
+def is_notice(text: str) -> bool:
+    """Whether a line is an exporter's own."""
+    return len(text) < 300 and bool(NOTICE.fullmatch(text))
+
+
+def without_numbering(lines: Sequence[str]) -> list[str | None]:
+    """The lines without a court reporter's numbers. What stands between two pages is None."""
+    numbered = [(index, match) for index, line in enumerate(lines) if (match := NUMBERED.match(line))]
+    steps = sum(int(after[1]) == int(before[1]) + 1 for (_, before), (_, after) in pairwise(numbered))
+    if steps < max(3, 0.7 * len(numbered)) or len(numbered) < 0.6 * sum(bool(line.strip()) for line in lines):
+        return list(lines)
+    kept: list[str | None] = [None] * len(lines)
+    numbers = [None, *(int(match[1]) for _, match in numbered), None]
+    for place, (index, match) in enumerate(numbered):
+        before, number, after = numbers[place], int(match[1]), numbers[place + 2]
+        if number - 1 == before or number + 1 == after or number == 1:
+            kept[index] = lines[index][match.end() :] or None
+        if number + 1 == after and kept[index]:
+            following = numbered[place + 1][0]
+            kept[index + 1 : following] = [line if line.strip() else None for line in lines[index + 1 : following]]
+    return kept
+
+
+def plain(text: str) -> str:
+    """A line of Markdown without its inline markup."""
+    text = LINK.sub(lambda link: link[1] or "", text)
+    if "*" in text or "_" in text:
+        text = EMPHASIS.sub(lambda span: span[2] or "", text)
+    return ESCAPE.sub(r"\1", text).removesuffix("\\").strip()
+
+
+def marked_up(text: str, number: int, is_markdown: bool) -> Line:
+    line = Line(text, line=number, gap=Break.WEAK)
+    if mark := HEADING.match(text) or BULLET.match(text):
+        line.text, line.heading = text[mark.end() :], text[0] == "#"
+        line.bullet = not line.heading and text[0] != ">"
+    if is_markdown:
+        bold = BOLD_OPENING.match(line.text)
+        line.text, line.bold = plain(line.text), plain(bold[2]) if bold else ""
+    return line
+
+
+def document_lines(raw_lines: Sequence[str]) -> Iterator[Line]:
+    """The lines of a text that may hold speech, times or names."""
+    texts = [(number, text.strip()) for number, text in enumerate(without_numbering(raw_lines), 1) if text is not None]
+    is_markdown = any(MARKDOWN.search(text) for _, text in texts)
+    is_examination = len({match[1] for _, text in texts if (match := EXAMINATION.match(text))}) == 2
+    after_blank = False
+    for number, text in texts:
+        if is_examination and (match := EXAMINATION.match(text)):
+            text = f"{match[1]}: {text[match.end() :]}"
+        line = marked_up(text, number, is_markdown)
+        if not line.text or RULE.fullmatch(text) or is_notice(line.text):
+            after_blank = True
+            continue
+        if line.bullet or (after_blank and not line.text[0].islower()):
+            line.gap = Break.FIRM
+        after_blank = False
+        yield line

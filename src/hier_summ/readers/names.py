@@ -1,0 +1,63 @@
+"""Telling a speaker's name from a header field and from words that stand before a colon."""
+
+import re
+from enum import IntEnum
+
+from hier_summ.readers.sentences import TITLE
+
+MAX_NAME_WORDS = 8
+
+# Headings of the parts of a document that nobody said.
+SECTION = (
+    r"agenda|attendees|attendance|participants|speakers|present|absent|apologies|invited|guests|summary|overview"
+    r"|keywords|notes|minutes|action items|actions|next steps|decisions|topics|chapters|highlights|outline|details"
+    r"|attachments|disclaimer|transcript|transcription"
+)
+FIELD = re.compile(
+    rf"(?:(?:meeting|call|audio|summary|start|end|key|full|suggested) )?(?:{SECTION}|meeting|title|date|time|duration"
+    r"|length|location|venue|place|topic|subject|re|from|to|cc|file(?: ?name)?|source|language|link|url|id|version"
+    r"|organi[sz]er|recording|recorded|created|exported|generated|description|purpose|status|note|action(?: item)?"
+    r"|decision|todo|nb|ps|date (?:and|&) time|(?:agenda item|item|step|option|part|page|topic|phase|slide) \w{1,5}"
+    r"|\w{3,12} by)",
+    re.IGNORECASE,
+)
+# A label made of these alone is speech: "One problem:", "FIRST THING:", "Okay".
+EVERYDAY = re.compile(
+    r"(?:an?|the|my|our|your|this|that|these|those|another|other|one|two|three|four|five|first(?:ly)?|second(?:ly)?"
+    r"|third(?:ly)?|next|last(?:ly)?|final(?:ly)?|more|also|and|but|so|or|for|in|of|on|by|now|then|again|anyway|well"
+    r"|ok|okay|yes|yeah|yep|no|right|sure|agreed|thanks?|hello|hi|bye|um|uh|mm|hmm|please|sorry|look|listen|remember"
+    r"|i|we|it|they|is|are|was|have|here|here's|there|what|why|said|says|quick|big|small|good|great|bad|main|short"
+    r"|important|basically|honestly|actually|however|example|problem|question|point|thing|issue|idea|reason|news|fact"
+    r"|reminder|update|warning|result|goal|plan|number|way|bottom|line|pro|con|fyi|today|tomorrow|yesterday|deadline"
+    r"|quote|error|caveat|conclusion|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?",
+    re.IGNORECASE,
+)
+PARTICLE = re.compile(r"v[ao]n|de[nrl]?|d[aiou]s?|l[ae]|te[nr]|bin|ibn|al|el|y|of|the|and|i[A-Z]\w+|(?:al|el|d)['’-].+")
+# What follows a name: "(she/her)", "| Acme", "- Sales", ", Chair".
+AFFILIATION = re.compile(r" ?[(\[|].*| [-–—/@] .*")
+
+
+class Likeness(IntEnum):
+    """How much a label looks like a name."""
+
+    NONE = 0  # a header field, or a whole clause
+    PHRASE = 1  # everyday words, or "Tom's phone"
+    LOWER = 2  # "maren", "jdoe42"
+    NAME = 3  # "Maren Okafor", "SPEAKER_02", "田中"
+
+
+def likeness(label: str) -> Likeness:
+    core = AFFILIATION.sub("", label) or label
+    words = core.replace(",", " ").split()
+    if not 0 < len(words) <= MAX_NAME_WORDS or FIELD.fullmatch(core) or label[-1] in ",;?!" or label[0] in '"“':
+        return Likeness.NONE
+    if any(len(word) > 4 and word[-1] in ".?!" and not TITLE.fullmatch(word[:-1]) for word in words):
+        return Likeness.NONE
+    if not any(character.isalnum() for character in core) or any(mark in core for mark in "，。、？！"):
+        return Likeness.NONE
+    everyday = sum(bool(EVERYDAY.fullmatch(word)) for word in words)
+    if len(core) > 1 and (everyday == len(words) or everyday > 1 or not any(map(str.isalpha, core))):
+        return Likeness.PHRASE
+    if not words[0][0].islower() and all(not word[0].islower() or PARTICLE.fullmatch(word) for word in words):
+        return Likeness.NAME if len(words) <= 6 else Likeness.PHRASE
+    return Likeness.LOWER if core.islower() and len(words) <= 3 and not everyday else Likeness.PHRASE
