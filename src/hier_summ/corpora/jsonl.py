@@ -1,21 +1,165 @@
-"""Corpora in this project's JSON shape."""
+"""Corpora in this project's JSON shape, and folders of transcripts with their summaries beside them."""
 
 import gzip
 import json
-from collections.abc import Iterator
+import logging
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
+from hier_summ.corpora.summary_text import parse_summary
+from hier_summ.errors import InputError
+from hier_summ.readers import decode, read_transcript
+from hier_summ.readers.files import MAX_BYTES
+from hier_summ.storage import staged
 from hier_summ.summary import Summary
-from hier_summ.transcript import Transcript
+from hier_summ.transcript import Transcript, typed_field
+
+SUFFIXES = (".jsonl", ".jsonl.gz", ".json", ".json.gz")
+SUMMARY_FILE = re.compile(r"(.+)\.summary\.(?:txt|md)", re.IGNORECASE)
+SPLITS = {"train", "validation", "test"}
+BLOCK_BYTES = MAX_BYTES // 3
+VISIBLE = re.compile(r"[^\s\ufeff]")  # files that were joined keep their byte-order marks
+
+Parsed = TypeVar("Parsed")
+Row = dict[str, Any]
+logger = logging.getLogger(__name__)
 
 
 def read_corpus(path: str | Path) -> list[Summary]:
-    data = Path(path).read_bytes()
-    data = gzip.decompress(data) if str(path).endswith(".gz") else data
-    return [Summary.from_dict(json.loads(line)) for line in data.splitlines() if line.strip()]
+    """The meetings of a .jsonl, .jsonl.gz or .json file, or of a folder.
+
+    A folder holds such files, or transcripts in any format with a NAME.summary.txt or .md beside each.
+    """
+    return list(read_meetings(path, Summary.from_dict))
 
 
 def read_transcripts(path: str | Path) -> Iterator[Transcript]:
-    for summary in read_corpus(path):
-        rows = [u.to_dict() | {"dialogue_act": None, "salient": None} for u in summary.transcript.utterances]
-        yield Transcript.from_dict({"id": summary.transcript.id, "utterances": rows})
+    """A corpus's transcripts alone. Its labels are not read, so they may be broken."""
+    return read_meetings(path, _transcript_of, summary_files=False)
+
+
+def without_labels(transcript: Transcript) -> Transcript:
+    utterances = tuple(replace(each, dialogue_act=None, salient=None) for each in transcript.utterances)
+    return replace(transcript, utterances=utterances)
+
+
+def write_corpus(summaries: Iterable[Summary], path: str | Path) -> int:
+    """Write a meeting a line, compressed if the name ends in .gz, and return how many there were."""
+    count = 0
+    with (
+        staged(path) as draft,
+        gzip.GzipFile(draft, "wb", 6, mtime=0) if _is_packed(draft) else draft.open("wb") as file,
+    ):
+        for summary in summaries:
+            file.write(f"{json.dumps(summary.to_dict(), ensure_ascii=False)}\n".encode())
+            count += 1
+    return count
+
+
+def read_meetings(path: str | Path, parse: Callable[[Row], Parsed], summary_files: bool = True) -> Iterator[Parsed]:
+    """Apply `parse` to each meeting's JSON object, adding the file and line to any InputError."""
+    rows = _folder_rows(Path(path), summary_files) if Path(path).is_dir() else _file_rows(Path(path))
+    place = None
+    for place, default_id, row in rows:
+        try:
+            if not isinstance(row, dict):
+                raise InputError(f"expected a meeting as a JSON object, found {row!r:.40}")
+            yield parse(row if row.get("id") is not None else row | {"id": default_id})
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    if place is None:
+        raise InputError(f"{path}: holds no meetings; expected JSON lines, or transcripts with a NAME.summary.txt each")
+
+
+def _transcript_of(row: Row) -> Transcript:
+    utterances = typed_field(row, "utterances", list, required=True)
+    plain = [each | {"dialogue_act": None, "salient": None} if isinstance(each, dict) else each for each in utterances]
+    return Transcript.from_dict(row | {"utterances": plain})
+
+
+def _is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def _stem(path: Path) -> str:
+    return Path(path.stem).stem if _is_packed(path) else path.stem
+
+
+def _blocks(path: Path) -> Iterator[str]:
+    """A file's text. JSON lines come in blocks of whole lines, so that only they may exceed the size limit."""
+    size = BLOCK_BYTES if ".jsonl" in path.name.lower() else MAX_BYTES + 1
+    try:
+        with gzip.open(path) if _is_packed(path) else path.open("rb") as file:
+            while data := file.read(size) + file.readline(MAX_BYTES):
+                yield decode(data, str(path))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
+    """Each JSON value and the line where it starts. A value may take one line or many."""
+    line, decoder = 1, json.JSONDecoder()
+    for text in _blocks(path):
+        start = end = 0
+        while visible := VISIBLE.search(text, end):
+            line += text.count("\n", start, visible.start())
+            start = visible.start()
+            try:
+                value, end = decoder.raw_decode(text, start)
+            except json.JSONDecodeError as error:
+                fault = line + text[start : error.pos + 1].rstrip().count("\n")
+                origin = f" of the value that starts on line {line}" if fault != line else ""
+                raise InputError(f"{path}: line {fault}{origin}: not valid JSON: {error.msg}") from None
+            except (RecursionError, ValueError):
+                raise InputError(f"{path}: line {line}: is nested too deeply, or has too long a number") from None
+            yield line, value
+        line += text.count("\n", start)
+
+
+def _file_rows(path: Path) -> Iterator[tuple[str, str, Any]]:
+    """The place, default id and JSON value of each meeting."""
+    count = 0
+    for line, value in _json_values(path):
+        is_list = isinstance(value, list)
+        for number, row in enumerate(value if is_list else [value], start=1):
+            count += 1
+            place = f"{path}: line {line}" + (f", meeting {number} of the list" if is_list else "")
+            yield place, _stem(path) + (f"-{count}" if count > 1 else ""), row
+
+
+def _folder_rows(folder: Path, summary_files: bool) -> Iterator[tuple[str, str, Any]]:
+    # Editors and file managers leave hidden files and lock files behind.
+    files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$")))
+    summaries, others = defaultdict(list), defaultdict(list)
+    for path in files:
+        match = SUMMARY_FILE.fullmatch(path.name)
+        (summaries[match[1]] if match else others[_stem(path)]).append(path)
+    if len(splits := sorted(SPLITS & others.keys() - summaries.keys())) > 1:
+        raise InputError(f"{folder}: holds the splits {', '.join(splits)}, which must not be mixed; name one file")
+    for name in sorted(summaries.keys() | others.keys()):
+        if name in summaries:
+            transcript, summary = _pair(summaries[name], others[name])
+            sentences = parse_summary("".join(_blocks(summary))) if summary_files else ()
+            if summary_files and not sentences:
+                raise InputError(f"{summary}: has no sentences")
+            yield str(transcript), name, Summary(replace(read_transcript(transcript), id=name), sentences).to_dict()
+            continue
+        for path in others[name]:
+            if path.name.lower().endswith(SUFFIXES):
+                yield from _file_rows(path)
+            else:
+                logger.warning("%s: left out, as there is no %s.summary.txt beside it", path, name)
+
+
+def _pair(summaries: list[Path], transcripts: list[Path]) -> tuple[Path, Path]:
+    if len(summaries) > 1:
+        raise InputError(f"{summaries[0]}: {summaries[1].name} summarizes the same meeting; keep one")
+    if len(transcripts) != 1:
+        found = ", ".join(path.name for path in transcripts) or "none"
+        raise InputError(f"{summaries[0]}: needs one transcript of the same name beside it, found {found}")
+    return transcripts[0], summaries[0]
