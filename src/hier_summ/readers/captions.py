@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from hier_summ.errors import InputError
 from hier_summ.readers.fragments import SOUND, Break, Fragment
-from hier_summ.readers.labels import Line, attribute, find_labels
+from hier_summ.readers.labels import Line
 from hier_summ.readers.layout import is_direction
 from hier_summ.readers.sentences import is_finished
+from hier_summ.readers.speakers import attribute, find_labels
 from hier_summ.readers.times import CLOCK, seconds
 
 TIMING = re.compile(rf"({CLOCK})(?:\s*(?:-{{1,2}}>|[–—]>|→)\s*|,(?=\d+:\d+:))({CLOCK})(?:\s+[A-Za-z][\w-]*:\S+)*")
@@ -24,7 +25,8 @@ TAG = re.compile(
     r"</?(?:[cibuv]|ruby|rt|lang|font|span|br)(?:[.\s/][^<>]{0,200})?>|<\d[\d:.]{3,15}>|\{\\[^{}]{0,60}\}",
     re.IGNORECASE,
 )
-NEW_VOICE = re.compile(r"(?:^|\s)>{2,3}\s*|^[-–](?:\s+|$|(?=[A-Z]))")
+CHEVRONS = re.compile(r"(?:^|\s)>{2,3}\s*")
+DASH = re.compile(r"[-–](?:\s+|$|(?=[A-Z]))")
 ROLLED_LINES = 4
 
 
@@ -154,9 +156,14 @@ def unroll(cues: Sequence[list[Line]]) -> list[Line]:
 
 def split_voices(lines: Sequence[Line]) -> list[Line]:
     """Cut at `>>` and at a leading dash, which mark a new speaker without naming one."""
-    parts, changed = [], False
+    parts: list[Line] = []
+    changed = False
     for line in lines:
-        for index, text in enumerate(NEW_VOICE.split(line.text)):
+        dash = DASH.match(line.text)
+        # In the middle of a sentence, a dash is only punctuation.
+        if dash and (dash[0] == line.text or not parts or parts[-1].gap is Break.FIRM or is_finished(parts[-1].text)):
+            line.text, changed = line.text[dash.end() :], True
+        for index, text in enumerate(CHEVRONS.split(line.text)):
             changed = changed or index > 0
             if text.strip() and not SOUND.fullmatch(text):
                 gap = Break.FIRM if changed else Break.NONE

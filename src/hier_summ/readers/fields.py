@@ -14,10 +14,8 @@ SPEAKER = (
     "speakername speaker speakerlabel speakerid speakertag speakerdisplayname spk name participant participantname who"
     " person author user username from voice character sprecher locuteur hablante role"
 )
-START = (
-    "start starttime startoffset begin begintime in from offset ts tstart onset timestamp timecode time starttimecode"
-)
-END = "end endtime endoffset stop stoptime out to endts finish endtimecode"
+START = "start starttime starttimestamp startoffset begin begintime in from offset ts tstart onset timestamp timecode time starttimecode"
+END = "end endtime endtimestamp endoffset stop stoptime out to endts finish endtimecode"
 DURATION = "duration dur dduration"
 UNIT = re.compile(r"(?:in)?(?:(ms|msec|millis|milliseconds)|(ticks)|s|secs?|seconds|h*mmss)")
 

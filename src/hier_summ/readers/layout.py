@@ -6,23 +6,24 @@ from itertools import pairwise
 
 from hier_summ.readers.fragments import SOUND, Break
 from hier_summ.readers.labels import Line
+from hier_summ.readers.sentences import is_finished
 from hier_summ.readers.times import TIME
 
 NUMBERED = re.compile(r"\s*(\d{1,6})[.)]?(?:\s+|$)")
 EXAMINATION = re.compile(r"([QA])(?:\.\s+|\s{2,}|\t)")
-MARKDOWN = re.compile(r"\*\*[^*]|__[^_]|^#{1,6} ")
+MARKDOWN = re.compile(r"\*\*[^*]|__[^_]|^#{1,6} |^([*_])\w[^*_]{0,60}\1")
 HEADING = re.compile(r"#{1,6}\s+")
-BULLET = re.compile(r"(?:[-*+•–◦▪]|>{1,3})\s+")
+BULLET = re.compile(r"(?:[-*+•–◦▪]|>{1,3})(?:\s+|$)")
 RULE = re.compile(r"[-=_*#~ ]{3,}|```\w*")
 BOLD_OPENING = re.compile(r"(\*\*|__)([^*]{1,80}?)\1")
 EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2})(?=[^\s*_])([^*]{0,400}?[^\s*\\])\1(?![^\W_])|\*\*")
 LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,500}\)|\{#[\w:.-]{1,60}\}")
 ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 NOTICE = re.compile(
-    r"(?:transcribed|transcript(?:ion)? (?:generated|created|provided)|generated|powered) (?:by|with|using) .{1,70}"
+    r"(?:transcribed|transcript(?:ion)? (?:generated|created|provided)|generated|powered) (?:by|with|using)(?: \S+){1,4}"
     r"|this (?:\w+ )?transcript(?:ion)? (?:was|is|has been|may) .{0,60}(?:generated|errors|exported).{0,200}"
     rf"|(?:meeting|transcription|recording) (?:ended|started|stopped)(?: (?:after|at) {TIME}\W*)?"
-    r"|[^:.,]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the (?:meeting|call|huddle))"
+    r"|[^:]{1,60} (?:started|stopped) transcription|(?-i:[A-Z][^\s:]{2,30} ){2,4}(?:joined|left) the (?:meeting|call)"
     r"|\W{0,9}end of (?:the )?(?:transcript|recording|audio|file)\W{0,9}|page \d+(?: of \d+)?"
     r"|\(\d{1,2}[:.]\d\d [ap]\.m\.\)",
     re.IGNORECASE,
@@ -43,7 +44,7 @@ def is_direction(text: str) -> bool:
 
 def is_notice(text: str) -> bool:
     """Whether a line is an exporter's own."""
-    return len(text) < 300 and bool(NOTICE.fullmatch(text))
+    return len(text) < 300 and not text[0].islower() and bool(NOTICE.fullmatch(text))
 
 
 def without_numbering(lines: Sequence[str]) -> list[str | None]:
@@ -72,9 +73,16 @@ def plain(text: str) -> str:
     return ESCAPE.sub(r"\1", text).removesuffix("\\").strip()
 
 
-def marked_up(text: str, number: int, is_markdown: bool) -> Line:
+def is_wrapped_dash(text: str, previous: Line | None) -> bool:
+    """Whether a dash opens the line only because a sentence was wrapped there."""
+    if previous is None or text[:1] not in "-–" or previous.bullet or previous.heading:
+        return False
+    return previous.text.count(" ") > 4 and not is_finished(previous.text) and previous.text[-1] != ":"
+
+
+def marked_up(text: str, number: int, is_markdown: bool, previous: Line | None) -> Line:
     line = Line(text, line=number, gap=Break.WEAK)
-    if mark := HEADING.match(text) or BULLET.match(text):
+    if (mark := HEADING.match(text) or BULLET.match(text)) and not is_wrapped_dash(text, previous):
         line.text, line.heading = text[mark.end() :], text[0] == "#"
         line.bullet = not line.heading and text[0] != ">"
     if is_markdown:
@@ -88,15 +96,15 @@ def document_lines(raw_lines: Sequence[str]) -> Iterator[Line]:
     texts = [(number, text.strip()) for number, text in enumerate(without_numbering(raw_lines), 1) if text is not None]
     is_markdown = any(MARKDOWN.search(text) for _, text in texts)
     is_examination = len({match[1] for _, text in texts if (match := EXAMINATION.match(text))}) == 2
-    after_blank = False
+    previous = None  # after a blank line too
     for number, text in texts:
         if is_examination and (match := EXAMINATION.match(text)):
             text = f"{match[1]}: {text[match.end() :]}"
-        line = marked_up(text, number, is_markdown)
+        line = marked_up(text, number, is_markdown, previous)
         if not line.text or RULE.fullmatch(text) or is_notice(line.text):
-            after_blank = True
+            previous = None
             continue
-        if line.bullet or (after_blank and not line.text[0].islower()):
+        if line.bullet or (previous is None and not line.text[0].islower()):
             line.gap = Break.FIRM
-        after_blank = False
+        previous = line
         yield line

@@ -35,29 +35,42 @@ EVERYDAY = re.compile(
 PARTICLE = re.compile(r"v[ao]n|de[nrl]?|d[aiou]s?|l[ae]|te[nr]|bin|ibn|al|el|y|of|the|and|i[A-Z]\w+|(?:al|el|d)['’-].+")
 # What follows a name: "(she/her)", "| Acme", "- Sales", ", Chair".
 AFFILIATION = re.compile(r" ?[(\[|].*| [-–—/@] .*")
+CLAUSE = re.compile("[，。、？！]")
 
 
 class Likeness(IntEnum):
     """How much a label looks like a name."""
 
-    NONE = 0  # a header field, or a whole clause
-    PHRASE = 1  # everyday words, or "Tom's phone"
-    LOWER = 2  # "maren", "jdoe42"
-    NAME = 3  # "Maren Okafor", "SPEAKER_02", "田中"
+    NONE = 0  # a whole clause, or no word at all
+    FIELD = 1  # "Date", "Action item"
+    SPEECH = 2  # "One problem", "Jon said"
+    ODD = 3  # "Tom's phone", "+44 7700 900123"
+    LOWER = 4  # "maren", "jdoe42"
+    NAME = 5  # "Maren Okafor", "SPEAKER_02", "田中"
 
 
 def likeness(label: str) -> Likeness:
     core = AFFILIATION.sub("", label) or label
     words = core.replace(",", " ").split()
-    if not 0 < len(words) <= MAX_NAME_WORDS or FIELD.fullmatch(core) or label[-1] in ",;?!" or label[0] in '"“':
+    if not 0 < len(words) <= MAX_NAME_WORDS or label[-1] in ",;?!" or label[0] in "\"“'‘" or CLAUSE.search(core):
         return Likeness.NONE
-    if any(len(word) > 4 and word[-1] in ".?!" and not TITLE.fullmatch(word[:-1]) for word in words):
+    if not any(map(str.isalnum, core)) or any(is_last_word(word) for word in words[:-1]):
         return Likeness.NONE
-    if not any(character.isalnum() for character in core) or any(mark in core for mark in "，。、？！"):
-        return Likeness.NONE
-    everyday = sum(bool(EVERYDAY.fullmatch(word)) for word in words)
-    if len(core) > 1 and (everyday == len(words) or everyday > 1 or not any(map(str.isalpha, core))):
-        return Likeness.PHRASE
-    if not words[0][0].islower() and all(not word[0].islower() or PARTICLE.fullmatch(word) for word in words):
-        return Likeness.NAME if len(words) <= 6 else Likeness.PHRASE
-    return Likeness.LOWER if core.islower() and len(words) <= 3 and not everyday else Likeness.PHRASE
+    if FIELD.fullmatch(core):
+        return Likeness.FIELD
+    everyday = sum(len(word) > 1 and bool(EVERYDAY.fullmatch(word)) for word in words)
+    if everyday >= min(2, len(words)):
+        return Likeness.SPEECH
+    capitalised = not words[0][0].islower() and all(not word[0].islower() or PARTICLE.fullmatch(word) for word in words)
+    if capitalised and len(words) <= 6 and any(map(str.isalpha, core)):
+        return Likeness.NAME
+    if everyday:
+        return Likeness.SPEECH
+    return Likeness.LOWER if core.islower() and len(words) <= 3 else Likeness.ODD
+
+
+def is_last_word(word: str) -> bool:
+    """Whether a word ends a sentence, which titles and initials do not."""
+    return word[-1] in "?!" or (
+        word[-1] == "." and len(word) > 4 and word.count(".") == 1 and not TITLE.fullmatch(word[:-1])
+    )

@@ -39,6 +39,8 @@ def time_value(value: Any, unit: float | None = None) -> float | None:
             return clock
         if NUMBER.fullmatch(value.strip()):
             value = float(value.replace(",", "."))
+    if isinstance(value, Mapping) and isinstance(value.get("relative"), int | float):
+        value = value["relative"]
     if isinstance(value, Mapping):  # a protobuf Duration
         return (time_value(str(value.get("seconds", 0))) or 0) + (time_value(str(value.get("nanos", 0)), 1e-9) or 0)
     if isinstance(value, float) and math.isnan(value):
@@ -107,7 +109,17 @@ def read_parts(record: Mapping[str, Any], depth: int) -> tuple[str, list[Fragmen
             if name == "channels" and len(value) > 1:
                 parts = interleave([read_list([channel], depth) for channel in value])
             return name, without_summary_result(parts) if name == "results" else parts
+    if depth < 3 and not part_keys(tuple(record)):
+        # Under an unknown key, only a list with times or speakers can be told from other data.
+        for value in record.values():
+            if isinstance(value, list) and value and is_record(value[0]) and is_speech(value[0]):
+                return "", read_list(value, depth)
     return "", []
+
+
+def is_speech(record: Mapping[str, Any]) -> bool:
+    fields = find_fields(tuple(record))
+    return bool(fields.texts) and (fields.start is not None or any("speaker" in key.lower() for key in fields.speakers))
 
 
 def is_record(value: Any) -> bool:

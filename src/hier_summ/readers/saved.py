@@ -9,7 +9,8 @@ from typing import Any
 from hier_summ.errors import InputError
 from hier_summ.readers.captions import VOICE, parse_cues
 from hier_summ.readers.fragments import Break, visible
-from hier_summ.readers.labels import Line, find_labels
+from hier_summ.readers.labels import Line
+from hier_summ.readers.speakers import find_labels
 from hier_summ.readers.times import CLOCK, seconds
 from hier_summ.transcript import FORMAT_VERSION, Transcript, Utterance
 

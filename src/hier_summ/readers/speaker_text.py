@@ -1,16 +1,17 @@
 """Text as people type it and as tools export it: with or without names, times, a header and a footer."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from hier_summ.errors import InputError
 from hier_summ.readers.fragments import Break, Fragment
-from hier_summ.readers.labels import WHEN, Line, attribute, find_labels, written_label
+from hier_summ.readers.labels import Line, written_labels
 from hier_summ.readers.layout import document_lines, is_direction
 from hier_summ.readers.names import FIELD, SECTION
 from hier_summ.readers.sentences import is_finished
-from hier_summ.readers.times import count_from_first, seconds
+from hier_summ.readers.speakers import attribute, find_labels
+from hier_summ.readers.times import WHEN, count_from_first, match_times, seconds
 
 ENCLOSED_TIME = re.compile(rf"[\[(]\s?{WHEN}\s?[\])]\s*(?:[-–—|:](?:\s+|$))?")
 BARE_TIME = re.compile(rf"{WHEN}(?:\s*[-–—|:](?:\s+|$)|\s+|$)")
@@ -32,10 +33,12 @@ def take_times(lines: Sequence[Line]) -> list[Line]:
         if not match and (match := bare.get(index)) and not regular:
             rest = line.text[match.end() :]
             precise = match["end"] or match["start"].count(":") > 1
-            if not (precise or (not rest and len(bare) > 1) or written_label(Line(rest))):
+            if not (
+                precise or (not rest and len(bare) > 1) or "colon" in written_labels(rest) and not rest[0].islower()
+            ):
                 match = None
         if match:
-            line.start, line.end = seconds(match["start"]), seconds(match["end"]) if match["end"] else None
+            line.start, line.end = match_times(match)
             line.text, line.gap = line.text[match.end() :], Break.NONE
         elif waiting:
             line.start, line.end, line.gap = waiting.start, waiting.end, Break.NONE
@@ -51,7 +54,7 @@ def is_field(line: Line) -> bool:
 
 
 def is_title(line: Line) -> bool:
-    return line.heading or (line.text.count(" ") < 10 and not is_finished(line.text) and not line.text[0].islower())
+    return line.heading or (line.text.count(" ") < 16 and not is_finished(line.text) and not line.text[0].islower())
 
 
 def after_transcript_heading(lines: list[Line]) -> list[Line]:
@@ -67,7 +70,8 @@ def header_length(lines: Sequence[Line], first_label: int | None) -> int:
     """How many opening lines are a title, fields or an agenda."""
     if first_label is not None:
         before = lines[:first_label]
-        if not before or (is_finished(before[-1].text) and not is_title(before[0]) and not any(map(is_field, before))):
+        has_title = is_title(lines[0]) and not (first_label > 1 and lines[1].text[0].islower())
+        if not has_title and not any(map(is_field, before)):
             return 0  # speech, before anybody is named
         words = [line.text.count(" ") + 1 for line in lines]
         if sum(words[:first_label]) <= max(LONGEST_HEADER, sum(words) // 10):
@@ -95,11 +99,12 @@ def fields_length(lines: Sequence[Line]) -> int:
     return length
 
 
-def footer_start(lines: Sequence[Line], last_label: int) -> int:
+def footer_start(lines: Sequence[Line], labels: Collection[int]) -> int:
     """Where notes begin that follow the last speaker, under a heading such as "Action items"."""
-    for index in range(last_label + 2 if is_title(lines[last_label]) else last_label + 1, len(lines)):
-        line = lines[index]
-        if SECTION_HEADING.fullmatch(line.text) and line.text[0].isupper() and line.start is None:
+    last_label = max((index for index in labels if not lines[index].bullet), default=len(lines))
+    for index, line in enumerate(lines[last_label + 1 :], last_label + 1):
+        set_off = line.heading or line.gap is Break.FIRM or is_finished(lines[index - 1].text)
+        if set_off and SECTION_HEADING.fullmatch(line.text) and line.text[0].isupper() and line.start is None:
             return index
     return len(lines)
 
@@ -128,7 +133,7 @@ def read_speaker_text(raw_lines: Sequence[str]) -> list[Fragment]:
     labels = find_labels(lines)
     if not labels:
         check_is_prose(" ".join(line.text for line in lines))
-    first, last = header_length(lines, min(labels, default=None)), footer_start(lines, max(labels)) if labels else None
+    first, last = header_length(lines, min(labels, default=None)), footer_start(lines, labels)
     openings = {lines[index + (not label.rest and index + 1 < len(lines))].line for index, label in labels.items()}
     speech = attribute(lines[first:last], {index - first: label for index, label in labels.items()})
     parts = [

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from hier_summ.errors import InputError
 from hier_summ.readers.fields import Fields, Time, find_fields
 from hier_summ.readers.fragments import Break, Fragment
-from hier_summ.readers.labels import WHEN, Line, attribute, find_labels
+from hier_summ.readers.labels import Line
 from hier_summ.readers.layout import is_direction, is_notice, plain
 from hier_summ.readers.names import Likeness, likeness
-from hier_summ.readers.times import count_from_first, scale_milliseconds, seconds
+from hier_summ.readers.speakers import attribute, find_labels
+from hier_summ.readers.times import WHEN, count_from_first, scale_milliseconds, seconds
 
 DELIMITERS = "\t,;|"
 HEAD = 40  # lines among which the header row is sought
@@ -74,7 +75,7 @@ def guess_table(head: Sequence[tuple[int, str]], delimiter: str) -> Table | None
     speakers = [
         index
         for index in lengths
-        if index != text and all(likeness(cell.rstrip(":") or "x") > Likeness.PHRASE for cell in body[index])
+        if index != text and all(likeness(cell.rstrip(":") or "x") >= Likeness.ODD for cell in body[index])
     ]
     times = [index for index in numeric if not is_counter(body[index])]
     if not (times or speakers) or len(lengths) > 1 + len(speakers) or not (machine_written or times):
@@ -98,7 +99,9 @@ def is_time(cell: str) -> bool:
 
 
 def is_counter(column: Sequence[str]) -> bool:
-    return all(cell.isdecimal() and int(cell) - index == int(column[0]) for index, cell in enumerate(column))
+    return len(column) > 1 and all(
+        cell.isdecimal() and int(cell) - index == int(column[0]) for index, cell in enumerate(column)
+    )
 
 
 def read_rows(lines: Sequence[str], table: Table) -> Iterator[Row]:

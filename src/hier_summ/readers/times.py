@@ -13,6 +13,7 @@ CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9}|[:;]\d\d(?!\d))?"
 UNITS = r"(?:\d{1,3} hours? )?\d{1,3} (?:minutes?(?: \d{1,2} seconds?)?|seconds?)"
 # A pattern without groups, for building others.
 TIME = rf"(?:(?:{DATE})?{CLOCK}(?: ?[AaPp]\.?[Mm]\b\.?|Z)?|{UNITS}|\d{{1,5}}\.\d{{1,3}}s\b)"
+WHEN = rf"(?P<start>{TIME})(?: ?(?:-{{1,2}}>?|–) ?(?P<end>{TIME}))?"
 
 CLOCK_PARTS = re.compile(
     rf"({DATE})?(?:(\d{{1,3}}):)?(\d{{1,3}}):(\d{{1,2}})(?:[.,](\d{{1,9}})|[:;]\d\d)?"
@@ -37,6 +38,11 @@ def seconds(text: str) -> float | None:
     if (duration := DURATION.fullmatch(text)) and any(duration.groups()):
         return sum(float(amount or 0) * unit for amount, unit in zip(duration.groups(), (3600, 60, 1), strict=True))
     return None
+
+
+def match_times(match: re.Match[str]) -> tuple[float | None, float | None]:
+    """The start and end that WHEN has matched."""
+    return seconds(match["start"]), seconds(match["end"] or "")
 
 
 def shift(fragment: Fragment, origin: float = 0.0, unit: float = 1.0) -> None:
