@@ -14,7 +14,8 @@ import torch
 import transformers
 
 from hier_summ.errors import InputError
-from hier_summ.hub import load_model
+from hier_summ.hub import load_model, loading
+from hier_summ.readers.files import MAX_BYTES
 
 SPEECH_MODEL = "openai/whisper-base"
 RATE = 16_000  # samples a second, for every Whisper
@@ -60,6 +61,8 @@ def transcribe(source: Path | bytes, name: str, model: str = SPEECH_MODEL) -> di
 def decode_audio(source: Path | bytes, name: str) -> np.ndarray:
     """Mono 16-bit samples at RATE."""
     with tempfile.TemporaryDirectory() as scratch:
+        if isinstance(source, bytes) and len(source) > MAX_BYTES:  # a pipe is read only that far
+            raise InputError(f"{name}: a recording of over {MAX_BYTES // 10**6} MB must be given as a file")
         if isinstance(source, bytes):  # MP4 often has its index at the end, which ffmpeg cannot reach in a pipe
             data, source = source, Path(scratch, "recording")
             source.write_bytes(data)
@@ -98,10 +101,8 @@ def _load_recogniser(name: str) -> Any:
     model = load_model(transformers.AutoModelForSpeechSeq2Seq, name, dtype=torch.float32)
     if model.config.model_type != "whisper":
         raise InputError(f"{name}: is not a Whisper model")
-    try:
+    with loading(name):
         processor = transformers.WhisperProcessor.from_pretrained(name)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{name}: cannot load the model's tokenizer and feature extractor") from error
     parts = {"tokenizer": processor.tokenizer, "feature_extractor": processor.feature_extractor}
     return transformers.pipeline("automatic-speech-recognition", model=model, **parts)
 

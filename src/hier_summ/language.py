@@ -36,6 +36,7 @@ FOREIGN = frozenset(
     for word in words.split()
 ) - {"dan"}  # a first name
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
+NAME_PARTICLES = re.compile(r"\b(?:(?:de|la|del|der|Los|Las|El|La) ){1,2}(?=[A-Z][a-z])")  # Los Angeles
 
 SAMPLED_UTTERANCES, SAMPLED_CHARACTERS = 501, 100_000
 LETTERS_PER_WORD = 3  # of other scripts, some of which have no spaces
@@ -45,7 +46,7 @@ ENOUGH_WORDS, ENGLISH_SHARE = 40, 0.1
 
 def is_english(transcript: Transcript) -> bool:
     """False if most of the transcript is in another language. Too little to tell by, such as "Um.", is English."""
-    words = Counter(WORD.findall(_sample(transcript).lower().replace("’", "'")))
+    words = Counter(WORD.findall(NAME_PARTICLES.sub("", _sample(transcript)).lower().replace("’", "'")))
     latin: Counter[str] = Counter()
     other_letters = 0
     for word, count in words.items():

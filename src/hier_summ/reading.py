@@ -3,25 +3,26 @@
 import json
 import os
 import re
-import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from hier_summ import readers
+from hier_summ import punctuation, readers
 from hier_summ.audio import SPEECH_MODEL, is_audio, transcribe
 from hier_summ.errors import InputError
 from hier_summ.language import is_english
-from hier_summ.punctuation import punctuate_transcript
+from hier_summ.readers.files import read_bytes
+from hier_summ.readers.saved import is_saved_json, read_listed
 from hier_summ.summary import Summary
 from hier_summ.transcript import Transcript, Utterance
 
-FILE_NAME = re.compile(
-    r".*\.(?:vtt|srt|sbv|txt|md|docx?|pdf|jsonl?|gz|[ct]sv|[cs]tm|wav|mp[34]|m4a|ogg|opus|flac|webm|mkv|mov)"
-    r"|\S*[^\s.]\.[a-z][a-z0-9]{1,3}|(?:~|\.{0,2})/\S+|[a-z]:\\.*|\S+/\S+/\S*",
-    re.IGNORECASE,
+# The usual suffixes. They pick files out of a folder; a file's format is always told from its content.
+SUFFIXES = (
+    *(".vtt", ".srt", ".sbv", ".txt", ".md", ".docx", ".json", ".jsonl", ".jsonl.gz", ".csv", ".tsv", ".ctm", ".stm"),
+    *(".wav", ".mp3", ".m4a", ".aac", ".ogg", ".opus", ".flac", ".wma", ".mp4", ".mov", ".webm", ".mkv"),
 )
+FILE_NAME = re.compile(r"\S*[^\s.]\.[a-z][a-z0-9]{1,3}|(?:~|\.{0,2})/\S+|[A-Za-z]:\\.*|\S+/\S+/\S*")
 LONGEST_PATH = 1024
 
 
@@ -38,19 +39,18 @@ def read_transcript(
     `speakers` renames speakers and `replacements` corrects misheard words. English text that lacks punctuation is
     given it, except in this project's own JSON, whose utterances stay as they are.
     """
-    content = source if isinstance(source, bytes) else sys.stdin.buffer.read() if source == "-" else Path(source)
-    path = content if isinstance(content, Path) else None
-    if path and (path.is_fifo() or path.is_char_device()):  # can be read only once
-        content = path.read_bytes()
-    head = _head(content)
-    if is_audio(head):
-        name = str(path or "recording")
-        heard = json.dumps(transcribe(content, name, speech_model))
-        transcript = readers.parse_transcript(heard, name, speakers=speakers, replacements=replacements)
-        transcript = replace(transcript, id=Path(name).stem)
+    if isinstance(source, bytes):
+        name = Transcript.id
     else:
-        transcript = readers.read_transcript(content, speakers=speakers, replacements=replacements)
-    return _punctuated(transcript) if punctuate and b'"format_version"' not in head else transcript
+        name = "standard input" if source == "-" else os.fspath(source)
+    content = source if isinstance(source, bytes) else _content(source)
+    corrections = {"speakers": speakers, "replacements": replacements}
+    if isinstance(content, Path) or is_audio(content):
+        transcript = readers.transcript_from_data(transcribe(content, name, speech_model), name, **corrections)
+    else:
+        transcript = readers.read_transcript(content, name=name, **corrections)
+        punctuate = punctuate and not _is_own_json(content)
+    return punctuation.punctuate_transcript(transcript) if punctuate and is_english(transcript) else transcript
 
 
 def as_transcript(source: Any, **options: Any) -> Transcript:
@@ -63,33 +63,47 @@ def as_transcript(source: Any, **options: Any) -> Transcript:
         return read_transcript(source.encode(errors="replace"), **options)
     if isinstance(source, str | os.PathLike | bytes):
         return read_transcript(source, **options)
+    corrections = {name: options.get(name) for name in ("speakers", "replacements")}
     if isinstance(source, Summary):
         source = source.transcript
     if isinstance(source, Transcript):
-        return source
+        return readers.correct_transcript(source, **corrections)
     if isinstance(source, Sequence):
         source = [item.to_dict() if isinstance(item, Utterance) else item for item in source]
     elif not isinstance(source, Mapping):
         raise InputError(f"expected a path, text, utterances or a Transcript, found {type(source).__name__}")
-    return readers.transcript_from_data(source)
+    transcript = readers.transcript_from_data(source, **corrections)
+    given_one_by_one = is_saved_json(source) or read_listed(source) is not None
+    if given_one_by_one or not options.get("punctuate", True) or not is_english(transcript):
+        return transcript
+    return punctuation.punctuate_transcript(transcript)
 
 
 def _is_path(text: str) -> bool:
     if "\n" in text or len(text) > LONGEST_PATH:
         return False
     # Unlike Path.exists, this does not raise on a sentence too long for a file name.
-    return text == "-" or os.path.exists(text) or FILE_NAME.fullmatch(text) is not None  # noqa: PTH110
+    if text == "-" or os.path.exists(text):  # noqa: PTH110
+        return True
+    return (text.lower().endswith(SUFFIXES) and ": " not in text) or FILE_NAME.fullmatch(text) is not None
 
 
-def _head(content: Path | bytes) -> bytes:
-    if isinstance(content, bytes):
-        return content[:64]
+def _content(source: str | os.PathLike[str]) -> Path | bytes:
+    """A file's bytes; but the path of a recording, which may be far larger than any transcript."""
+    if source == "-":
+        return read_bytes("-")
+    path = Path(source)
+    with suppress(OSError):  # read_bytes words the error
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                if is_audio(file.read(16)):
+                    return path
+    return read_bytes(path)
+
+
+def _is_own_json(data: bytes) -> bool:
     try:
-        with content.open("rb") as file:
-            return file.read(64)
-    except OSError as error:
-        raise InputError(f"{content}: {str(error.strerror).lower()}") from None
-
-
-def _punctuated(transcript: Transcript) -> Transcript:
-    return punctuate_transcript(transcript) if is_english(transcript) else transcript
+        value = json.loads(data, strict=False)
+    except ValueError:
+        return False
+    return any(map(is_saved_json, value if isinstance(value, list) else [value]))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby
 
 from hier_summ.transcript import Transcript
 
@@ -21,22 +21,26 @@ class Lane:
     path: str  # SVG
 
 
-def positions(transcript: Transcript) -> list[float]:
-    """Where each utterance starts on the timeline, and where the last ends: by time if all have one, or by words."""
+def spans(transcript: Transcript) -> list[tuple[float, float]]:
+    """Where each utterance lies on the timeline: by time if all have one, in order, or else by words."""
     utterances = transcript.utterances
-    marks = [utterance.start for utterance in utterances if utterance.start is not None]
-    if marks and len(marks) == len(utterances) and marks == sorted(marks) and marks[-1] > marks[0]:
-        marks.append(max(utterances[-1].end or 0, marks[-1] + (marks[-1] - marks[0]) / len(marks)))
+    starts = [utterance.start for utterance in utterances if utterance.start is not None]
+    if starts and len(starts) == len(utterances) and starts == sorted(starts) and starts[-1] > starts[0]:
+        following = [*starts[1:], starts[-1] + (starts[-1] - starts[0]) / len(starts)]
+        ends = [utterance.end or later for utterance, later in zip(utterances, following, strict=True)]
     else:
-        marks = list(accumulate((len(utterance.text.split()) or 1 for utterance in utterances), initial=0))
-    return [COLUMNS * (mark - marks[0]) / (marks[-1] - marks[0] or 1) for mark in marks]
+        marks = list(accumulate((len(utterance.text.split()) or 1 for utterance in utterances), initial=0.0))
+        starts, ends = marks[:-1], marks[1:]
+    first, last = min(starts, default=0), max(starts + ends, default=1)
+    scale = COLUMNS / (last - first)
+    return [((start - first) * scale, (end - first) * scale) for start, end in zip(starts, ends, strict=True)]
 
 
-def speaker_lanes(transcript: Transcript, edges: Sequence[float]) -> list[Lane]:
-    """A lane for each of those who said most, and one for the rest. `edges` come from `positions`."""
+def speaker_lanes(transcript: Transcript, extents: Sequence[tuple[float, float]]) -> list[Lane]:
+    """A lane for each of those who said most, and one for the rest. `extents` come from `spans`."""
     words: Counter[str] = Counter()
     columns: dict[str, set[int]] = {}
-    for utterance, (start, end) in zip(transcript.utterances, pairwise(edges), strict=True):
+    for utterance, (start, end) in zip(transcript.utterances, extents, strict=True):
         if utterance.speaker:
             words[utterance.speaker] += len(utterance.text.split())
             columns.setdefault(utterance.speaker, set()).update(range(int(start), max(int(end), int(start) + 1)))

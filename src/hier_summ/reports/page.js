@@ -63,7 +63,7 @@ function select(line) {
   for (const index of evidence) byId(`u${index}`).classList.add("evidence");
   byId("previous").disabled = byId("next").disabled = evidence.length < 2;
   showEvidence(evidence.indexOf(Number(line.dataset.anchor)));
-  line.querySelector("a").focus({ preventScroll: true });
+  line.querySelector("a").focus({ preventScroll: true, focusVisible: false });
   line.scrollIntoView({ block: "nearest" });
 }
 

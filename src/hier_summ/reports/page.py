@@ -24,17 +24,19 @@ class Row(NamedTuple):
 
     number: int
     place: str
-    speaker: str  # empty if the one before had the same
-    lane: int | None
+    speaker: str
+    continues: bool  # the row before has the same speaker
+    lane: int
     text: str
 
 
 def render_page(summary: Summary) -> str:
     transcript, report = summary.transcript, lay_out(summary)
-    edges = charts.positions(transcript)
-    lanes = charts.speaker_lanes(transcript, edges)
+    spans = charts.spans(transcript)
+    starts = [start for start, _ in spans]
+    lanes = charts.speaker_lanes(transcript, spans)
     topics = [block for block in report.blocks if block.anchor is not None]
-    bounds = [edges[block.anchor or 0] for block in topics] + [charts.COLUMNS]
+    bounds = [starts[block.anchor or 0] for block in topics] + [charts.COLUMNS]
     script = _asset("page.js")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"printable": printable, "split_context": lambda text: CONTEXT.findall(text)[0]}
@@ -43,7 +45,7 @@ def render_page(summary: Summary) -> str:
         rows=_rows(transcript, lanes),
         rows_per_sheet=ROWS_PER_SHEET,
         columns=charts.COLUMNS,
-        utterance_at=[bisect_right(edges, column + 0.5) - 1 for column in range(charts.COLUMNS)],
+        utterance_at=[bisect_right(starts, column + 0.5) - 1 for column in range(charts.COLUMNS)],
         lanes=lanes,
         topics=list(zip(topics, bounds, bounds[1:], strict=False)),
         attention=[
@@ -62,10 +64,11 @@ def _rows(transcript: Transcript, lanes: list[charts.Lane]) -> list[Row]:
     lane_of = {speaker: number for number, lane in enumerate(lanes) for speaker in lane.speakers}
     rows, previous = [], None
     for index, utterance in enumerate(transcript.utterances):
-        speaker = "" if utterance.speaker == previous else printable(utterance.speaker or "Unnamed")
+        speaker = printable(utterance.speaker or ("Unnamed" if lanes else ""))
         place = place_of(transcript, index).split()[-1]  # the margin has room for the number only
-        rows.append(Row(index, place, speaker, lane_of.get(utterance.speaker or ""), printable(utterance.text)))
-        previous = utterance.speaker
+        lane = lane_of.get(utterance.speaker or "", charts.LANES - 1)
+        rows.append(Row(index, place, speaker, speaker == previous, lane, printable(utterance.text)))
+        previous = speaker
     return rows
 
 
