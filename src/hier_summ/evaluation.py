@@ -1,5 +1,6 @@
 """Scoring summaries, or a model, on a labelled corpus, beside baselines. Shares and ROUGE are in percent."""
 
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -23,6 +24,7 @@ MEETINGS_PER_BATCH = 4
 
 Scores = dict[str, Any]
 Pair = tuple[Summary, Summary]  # prediction, reference
+logger = logging.getLogger(__name__)
 
 
 class Summarizing(Protocol):
@@ -100,6 +102,8 @@ def score(
     # Evidence and topics are indices, which mean nothing in a transcript that was split differently.
     if all(len(ours.transcript.utterances) == len(theirs.transcript.utterances) for ours, theirs in pairs):
         scores |= _score_evidence(pairs) | _score_topics(pairs)
+    elif any(prediction.transcript.utterances for prediction in predictions):
+        logger.warning("Evidence, items and topics are not scored: the summaries' utterances are not the references'.")
     return scores
 
 

@@ -9,12 +9,12 @@ from datasets import Dataset, Features, List, Value
 from hier_summ.corpora.jsonl import read_corpus
 from hier_summ.summary import Summary
 
-TEXT, INDEX, TIME, FLAG = Value("string"), Value("int64"), Value("float64"), Value("bool")
-UTTERANCE = {"speaker": TEXT, "start": TIME, "end": TIME, "text": TEXT, "line": INDEX, "role": TEXT}
+TEXT, INDEX, NUMBER, FLAG = Value("string"), Value("int64"), Value("float64"), Value("bool")
+UTTERANCE = {"speaker": TEXT, "start": NUMBER, "end": NUMBER, "text": TEXT, "line": INDEX, "role": TEXT}
 SENTENCE = {"text": TEXT, "section": TEXT, "evidence": List(INDEX), "speaker": TEXT, "owner": TEXT, "due": TEXT}
 FEATURES = Features(
     id=TEXT,
-    utterances=List(UTTERANCE | {"dialogue_act": TEXT, "salient": FLAG}),
+    utterances=List(UTTERANCE | {"dialogue_act": TEXT, "salient": FLAG, "usefulness": NUMBER, "condensed": TEXT}),
     topics=List({"label": TEXT, "start_index": INDEX, "end_index": INDEX}),
     summary=List(SENTENCE | {"overview": FLAG, "quote": TEXT}),
 )

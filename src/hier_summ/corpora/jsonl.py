@@ -1,6 +1,7 @@
 """Corpora in this project's JSON shape, and folders of transcripts with their summaries beside them."""
 
 import gzip
+import io
 import json
 import logging
 import re
@@ -14,15 +15,15 @@ from typing import Any, TypeVar
 from hier_summ.corpora.summary_text import parse_summary
 from hier_summ.errors import InputError
 from hier_summ.readers import decode, read_transcript
-from hier_summ.readers.files import MAX_BYTES
+from hier_summ.readers.files import MAX_BYTES, read_bytes
 from hier_summ.storage import staged
-from hier_summ.summary import Summary
-from hier_summ.transcript import Transcript, typed_field
+from hier_summ.summary import Sentence, Summary
+from hier_summ.transcript import UTTERANCE_LABELS, Transcript
 
 SUFFIXES = (".jsonl", ".jsonl.gz", ".json", ".json.gz")
 SUMMARY_FILE = re.compile(r"(.+)\.summary\.(?:txt|md)", re.IGNORECASE)
 SPLITS = {"train", "validation", "test"}
-BLOCK_BYTES = MAX_BYTES // 3
+BLOCK_SIZE = 50_000_000  # characters
 VISIBLE = re.compile(r"[^\s\ufeff]")  # files that were joined keep their byte-order marks
 
 Parsed = TypeVar("Parsed")
@@ -40,11 +41,12 @@ def read_corpus(path: str | Path) -> list[Summary]:
 
 def read_transcripts(path: str | Path) -> Iterator[Transcript]:
     """A corpus's transcripts alone. Its labels are not read, so they may be broken."""
-    return read_meetings(path, _transcript_of, summary_files=False)
+    return read_meetings(path, lambda row: Transcript.from_dict(row_without_labels(row)), summary_files=False)
 
 
 def without_labels(transcript: Transcript) -> Transcript:
-    utterances = tuple(replace(each, dialogue_act=None, salient=None) for each in transcript.utterances)
+    blank: dict[str, Any] = dict.fromkeys(UTTERANCE_LABELS)
+    utterances = tuple(replace(each, **blank) for each in transcript.utterances)
     return replace(transcript, utterances=utterances)
 
 
@@ -76,10 +78,12 @@ def read_meetings(path: str | Path, parse: Callable[[Row], Parsed], summary_file
         raise InputError(f"{path}: holds no meetings; expected JSON lines, or transcripts with a NAME.summary.txt each")
 
 
-def _transcript_of(row: Row) -> Transcript:
-    utterances = typed_field(row, "utterances", list, required=True)
-    plain = [each | {"dialogue_act": None, "salient": None} if isinstance(each, dict) else each for each in utterances]
-    return Transcript.from_dict(row | {"utterances": plain})
+def row_without_labels(row: Row) -> Row:
+    """A meeting's JSON object with its utterances' labels blanked, valid or not."""
+    utterances, blank = row.get("utterances"), dict.fromkeys(UTTERANCE_LABELS)
+    if not isinstance(utterances, list):
+        return row
+    return row | {"utterances": [each | blank if isinstance(each, dict) else each for each in utterances]}
 
 
 def _is_packed(path: Path) -> bool:
@@ -91,12 +95,18 @@ def _stem(path: Path) -> str:
 
 
 def _blocks(path: Path) -> Iterator[str]:
-    """A file's text. JSON lines come in blocks of whole lines, so that only they may exceed the size limit."""
-    size = BLOCK_BYTES if ".jsonl" in path.name.lower() else MAX_BYTES + 1
+    """A JSON file's text. JSON lines come in blocks of whole lines, so the size limit applies to a block of them."""
+    size = BLOCK_SIZE if ".jsonl" in path.name.lower() else MAX_BYTES
     try:
         with gzip.open(path) if _is_packed(path) else path.open("rb") as file:
-            while data := file.read(size) + file.readline(MAX_BYTES):
-                yield decode(data, str(path))
+            text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]))
+            while block := text.read(size):
+                block += text.readline(MAX_BYTES + 1 - len(block))
+                if len(block) > MAX_BYTES:
+                    raise InputError(f"{path}: is over {MAX_BYTES // 10**6} MB; use .jsonl, with a meeting a line")
+                yield block
+    except UnicodeError:
+        raise InputError(f"{path}: is not JSON in UTF-8 or UTF-16; if it is text, save it as UTF-8") from None
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
@@ -144,9 +154,7 @@ def _folder_rows(folder: Path, summary_files: bool) -> Iterator[tuple[str, str, 
     for name in sorted(summaries.keys() | others.keys()):
         if name in summaries:
             transcript, summary = _pair(summaries[name], others[name])
-            sentences = parse_summary("".join(_blocks(summary))) if summary_files else ()
-            if summary_files and not sentences:
-                raise InputError(f"{summary}: has no sentences")
+            sentences = _read_summary(summary) if summary_files else ()
             yield str(transcript), name, Summary(replace(read_transcript(transcript), id=name), sentences).to_dict()
             continue
         for path in others[name]:
@@ -154,6 +162,12 @@ def _folder_rows(folder: Path, summary_files: bool) -> Iterator[tuple[str, str, 
                 yield from _file_rows(path)
             else:
                 logger.warning("%s: left out, as there is no %s.summary.txt beside it", path, name)
+
+
+def _read_summary(path: Path) -> tuple[Sentence, ...]:
+    if sentences := parse_summary(decode(read_bytes(path), str(path))):
+        return sentences
+    raise InputError(f"{path}: has no sentences")
 
 
 def _pair(summaries: list[Path], transcripts: list[Path]) -> tuple[Path, Path]:
