@@ -145,7 +145,8 @@ def _file_rows(path: Path) -> Iterator[tuple[str, str, Any]]:
 def _folder_rows(folder: Path, summary_files: bool) -> Iterator[tuple[str, str, Any]]:
     # Editors and file managers leave hidden files and lock files behind.
     files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$")))
-    summaries, others = defaultdict(list), defaultdict(list)
+    summaries: dict[str, list[Path]] = defaultdict(list)
+    others: dict[str, list[Path]] = defaultdict(list)
     for path in files:
         match = SUMMARY_FILE.fullmatch(path.name)
         (summaries[match[1]] if match else others[_stem(path)]).append(path)
