@@ -1,5 +1,6 @@
 """Recordings, transcribed by a Whisper pipeline. Whisper gives times but no speakers."""
 
+import logging
 import re
 import shutil
 import subprocess
@@ -16,6 +17,8 @@ import transformers
 from hier_summ.errors import InputError
 from hier_summ.hub import load_model, loading
 from hier_summ.readers.files import MAX_BYTES
+
+logger = logging.getLogger(__name__)
 
 SPEECH_MODEL = "openai/whisper-base"
 RATE = 16_000  # samples a second, for every Whisper
@@ -41,17 +44,8 @@ def is_audio(head: bytes) -> bool:
 def transcribe(source: Path | bytes, name: str, model: str = SPEECH_MODEL) -> dict[str, Any]:
     """The recording's text, shaped like the output of a speech recognition pipeline: `text` and timed `chunks`."""
     samples = decode_audio(source, name)
-    recogniser = _load_recogniser(model)
-    options = _generation_options(recogniser, samples)
-    chunks = []
-    for first, last in split_at_pauses(samples):
-        piece = _scaled(samples[first:last])
-        if np.abs(piece).max() < SILENCE:  # Whisper makes up words for silence
-            continue
-        for chunk in recogniser(piece, return_timestamps=True, generate_kwargs=dict(options))["chunks"]:
-            start, end = chunk["timestamp"]
-            times = (first / RATE + (start or 0), last / RATE if end is None else first / RATE + end)
-            chunks.append({"text": chunk["text"], "timestamp": [round(min(time, last / RATE), 2) for time in times]})
+    pieces = [piece for first, last in split_at_pauses(samples) if (piece := _without_silence(samples, first, last))]
+    chunks = list(_recognise(samples, pieces, _load_recogniser(model))) if pieces else []
     text = "".join(chunk["text"] for chunk in chunks)
     if not text.strip():
         raise InputError(f"{name}: no speech was heard in the recording")
@@ -71,6 +65,8 @@ def decode_audio(source: Path | bytes, name: str) -> np.ndarray:
         result = subprocess.run([_find_ffmpeg(name), *reading, *writing], capture_output=True, check=False)
     if result.returncode or not result.stdout:
         raise InputError(f"{name}: the recording is damaged or has no sound track")
+    if result.stderr:  # ffmpeg passes over what it cannot decode
+        logger.warning("%s: the recording is damaged, so parts of it may be missing", name)
     return np.frombuffer(result.stdout, dtype="<i2")
 
 
@@ -83,6 +79,23 @@ def split_at_pauses(samples: np.ndarray, seconds: int = PIECE_SECONDS) -> Iterat
         yield first, last
         first = last
     yield first, len(samples)
+
+
+def _without_silence(samples: np.ndarray, first: int, last: int) -> tuple[int, int] | None:
+    """The range without its silent ends, for which Whisper would make up words."""
+    audible = np.abs(_scaled(samples[first:last])) > SILENCE
+    return (first + int(audible.argmax()), last - int(audible[::-1].argmax())) if audible.any() else None
+
+
+def _recognise(samples: np.ndarray, pieces: list[tuple[int, int]], recogniser: Any) -> Iterator[dict[str, Any]]:
+    options = _generation_options(recogniser, samples)
+    for first, last in pieces:
+        heard = recogniser(_scaled(samples[first:last]), return_timestamps=True, generate_kwargs=dict(options))
+        length = (last - first) / RATE
+        for chunk in heard["chunks"]:
+            start, end = chunk["timestamp"]
+            times = [round(first / RATE + min(time, length), 2) for time in (start or 0, end or length)]
+            yield {"text": chunk["text"], "timestamp": times}
 
 
 def _find_ffmpeg(name: str) -> str:

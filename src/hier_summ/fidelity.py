@@ -19,7 +19,8 @@ FUNCTION_WORDS = frozenset(
         "a an the this that these those it its i we you he she they there his her their our my your some all each both"
         " no not and but or so if as at by for from in on of to with after before when while since because although"
         " is are was were be been has have had do does did will would can could should let what which who why how"
-        " s t d m ll re ve said says about also may might maybe think thinks asks asked noted stated mentioned explained whether"
+        " s t d m ll re ve said says about also may might maybe think"
+        " thinks asks asked noted stated mentioned explained whether"
     )
 )
 # Markers of meaning that a rewrite may neither lose nor gain.

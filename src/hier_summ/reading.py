@@ -39,10 +39,7 @@ def read_transcript(
     `speakers` renames speakers and `replacements` corrects misheard words. English text that lacks punctuation is
     given it, except in this project's own JSON, whose utterances stay as they are.
     """
-    if isinstance(source, bytes):
-        name = Transcript.id
-    else:
-        name = "standard input" if source == "-" else os.fspath(source)
+    name = Transcript.id if isinstance(source, bytes) else "standard input" if source == "-" else os.fspath(source)
     content = source if isinstance(source, bytes) else _content(source)
     corrections = {"speakers": speakers, "replacements": replacements}
     if isinstance(content, Path) or is_audio(content):

@@ -30,24 +30,27 @@ class Destination:
     is_folder: bool
     json_lines: bool
     inputs: Sequence[str]
+    mark: str = ""  # goes before the suffix of each file in a folder
 
     @classmethod
-    def choose(cls, output: str | None, format: str | None, inputs: Sequence[str], several: bool) -> "Destination":
-        """`several` says that more than one file, or a folder, was named. Refuses what could not be written later."""
+    def choose(
+        cls, output: str | None, format: str | None, named: Sequence[str], inputs: Sequence[str]
+    ) -> "Destination":
+        """`named` is what the user typed, and `inputs` the files found there. Refuses what could not be written."""
         name = "" if output in (None, "-") else str(output)
         path = Path(name) if name else None
-        format = format or ("json" if is_corpus(name) else SUFFIX_FORMATS.get(Path(name).suffix.lower(), "md"))
+        format = format or _format_of(name)
+        folders = [Path(each).resolve() for each in named if each != "-" and Path(each).is_dir()]
+        several = len(named) > 1 or bool(folders)
         many = several or any(map(is_corpus, inputs))
-        is_folder = path is not None and (path.is_dir() or name.endswith(("/", os.sep)))
-        if path and not path.exists() and not path.suffix and (several or (many and format != "json")):
-            is_folder = True
-        if many and format == "html" and not is_folder:
+        if path and _means_folder(name, several or (many and format != "json")):
+            beside = path.resolve() in {Path(file).parent.resolve() for file in inputs if file != "-"}
+            among_inputs = beside or any(map(path.resolve().is_relative_to, folders))
+            return cls(path, format, True, False, inputs, REPORT_MARK if among_inputs else "")
+        if many and format == "html":
             raise InputError("an HTML page holds one meeting; name a folder for the pages, as in -o minutes/")
-        if path and is_folder and path.is_file():
-            raise InputError(f"{path}: is a file, not a folder")
-        if not is_folder:
-            refuse_to_overwrite(path, ("/dev/stdin" if file == "-" else file for file in inputs))
-        return cls(path, format, is_folder, format == "json" and not is_folder and (many or is_corpus(name)), inputs)
+        refuse_to_overwrite(path, ("/dev/stdin" if file == "-" else file for file in inputs))
+        return cls(path, format, False, format == "json" and (many or is_corpus(name)), inputs)
 
     def render(self, summary: Summary) -> str:
         return render_json_line(summary) if self.json_lines else render(summary, self.format)
@@ -56,7 +59,7 @@ class Destination:
     def open(self) -> Iterator[Callable[[str, str], None]]:
         """Yield a function that takes a meeting's stem and report. A single file appears at the end, if not empty."""
         if self.path and self.is_folder:
-            names = FileNames(self.path, self.format, self.inputs)
+            names = FileNames(self.path, f"{self.mark}.{self.format}", self.inputs)
             yield lambda stem, report: write_text(names.take(stem), report)
             return
         gaps = chain([""], repeat("" if self.json_lines else "\n"))
@@ -72,15 +75,26 @@ class Destination:
             write_text(self.path, "".join(reports))
 
 
+def _format_of(output: str) -> str:
+    suffix = Path(output).suffix.lower()
+    if suffix in (".pdf", ".doc", ".docx", ".odt", ".rtf"):
+        raise InputError(f"{output}: cannot write {suffix} files; the formats are {', '.join(FORMATS)}")
+    return "json" if is_corpus(output) else SUFFIX_FORMATS.get(suffix, "md")
+
+
+def _means_folder(output: str, many: bool) -> bool:
+    path, slash = Path(output), output.endswith(("/", os.sep))
+    if slash and path.is_file():
+        raise InputError(f"{path}: is a file, not a folder")
+    return slash or path.is_dir() or (many and not path.suffix and not path.exists())
+
+
 class FileNames:
     """Names for the reports in a folder, which differ from each other and from every input."""
 
-    def __init__(self, folder: Path, format: str, inputs: Sequence[str]) -> None:
-        paths = [Path(file) for file in inputs if file != "-"]
-        among_inputs = folder.resolve() in {path.parent.resolve() for path in paths}
-        self.folder = folder
-        self.suffix = f"{REPORT_MARK if among_inputs else ''}.{format}"
-        self.taken = set(map(self._identity, paths))
+    def __init__(self, folder: Path, suffix: str, inputs: Sequence[str]) -> None:
+        self.folder, self.suffix = folder, suffix
+        self.taken = {self._identity(Path(file)) for file in inputs}
 
     def take(self, stem: str) -> Path:
         # A corpus's ids may hold anything, such as slashes.

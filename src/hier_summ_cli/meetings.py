@@ -30,19 +30,17 @@ def is_corpus(file: str) -> bool:
     return file.lower().endswith(CORPUS_SUFFIXES)
 
 
-def list_folder(folder: Path, output: Path | None) -> tuple[list[str], list[str]]:
+def list_folder(folder: Path) -> tuple[list[str], list[str]]:
     """The files under a folder that are to be read, and those whose suffix is unknown.
 
     Hidden files, Word's lock files and earlier reports are in neither list.
     """
-    written = output.resolve() if output and not folder.resolve().is_relative_to(output.resolve()) else None
     files = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and not path.stem.endswith(REPORT_MARK)
-        and not (written and written.is_dir() and path.resolve().is_relative_to(written))
     ]
     known = {path: path.name.lower().endswith(SUFFIXES) for path in files}
     return [str(path) for path in files if known[path]], [str(path) for path in files if not known[path]]

@@ -67,13 +67,12 @@ def run(arguments: Namespace) -> int:
     launched = get_cpu_distributed_information().world_size > 1
     state = PartialState(cpu=not torch.accelerator.is_available()) if launched else None
     writes = state is None or state.is_main_process
-    files, messages, failed = _list_files(arguments.files, arguments.output)
+    files, messages, failed = _list_files(arguments.files)
     for message in messages if writes else ():
         _tell(message)
     if not files:
         return BAD_INPUT
-    several = len(arguments.files) > 1 or Path(arguments.files[0]).is_dir()
-    destination = Destination.choose(arguments.output, arguments.format, files, several)
+    destination = Destination.choose(arguments.output, arguments.format, arguments.files, files)
     device = state.device if state else None
     summarizer = Summarizer.load(arguments.model, device=device)
     writer = Writer.load(arguments.writer, device) if arguments.writer else None
@@ -95,14 +94,14 @@ def run(arguments: Namespace) -> int:
     return BAD_INPUT if failed and writes else 0
 
 
-def _list_files(names: Sequence[str], output: str | None) -> tuple[list[str], list[str], bool]:
+def _list_files(names: Sequence[str]) -> tuple[list[str], list[str], bool]:
     """Each file to read, once; what to tell the user about the folders; and whether one had nothing to read."""
     files, messages, failed = [], [], False
     for name in names:
         if name == "-" or not Path(name).is_dir():
             files.append(name)
             continue
-        found, unknown = list_folder(Path(name), Path(output) if output else None)
+        found, unknown = list_folder(Path(name))
         files += found
         if not found:
             messages.append(f"{name}: the folder holds no transcripts or recordings")
@@ -117,7 +116,7 @@ def _share_out(meetings: Iterable[Meeting], worker: Worker, state: PartialState 
     for in_corpus, group in groupby(meetings, key=lambda meeting: meeting.in_corpus):
         # A file may be hours of audio, and standard input can be read only once, so files go one at a time.
         size = (BATCH_SIZE if in_corpus else 1) * (state.num_processes if state else 1)
-        while batch := list(islice(group, size)):  # noqa: B031 (each call takes the next part of the group)
+        while batch := list(islice(group, size)):
             if state is None:
                 yield from worker(batch)
                 continue

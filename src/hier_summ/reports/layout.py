@@ -49,7 +49,7 @@ def lay_out(summary: Summary) -> Report:
     notices = tuple(map(printable, summary.notices)) + (() if summary.sentences else (NOTHING_FOUND,))
     blocks = (*_overview(summary), *_sections(summary), *_topics(summary))
     name = printable(summary.transcript.id)
-    title = "Minutes" if name in ("", Transcript.id) else f"Minutes: {name}"
+    title = "Minutes" if name in ("", Transcript.id, "standard input") else f"Minutes: {name}"
     return Report(title, _facts(summary.transcript), notices, blocks)
 
 
