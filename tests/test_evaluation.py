@@ -1,3 +1,4 @@
+import io
 import json
 from dataclasses import replace
 
@@ -8,7 +9,6 @@ from hier_summ.errors import InputError
 from hier_summ.evaluation import evaluate_summarizer, score
 from hier_summ.summary import SECTIONS, Sentence, Summary, Topic
 from hier_summ.transcript import Transcript, Utterance
-from hier_summ_cli.evaluate import describe
 from hier_summ_cli.main import main
 
 
@@ -75,10 +75,9 @@ def test_indices_into_another_transcript_are_not_scored(caplog):
 
 def test_a_model_sees_no_labels_and_is_scored_on_what_it_writes():
     scores = evaluate_summarizer(Lead(), CORPUS)
-    assert (scores["rouge1"], scores["sections"], scores["dialogue_act_accuracy"]) == (100, ["abstract"], 0)
+    assert (scores["rouge1"], scores["sections"]) == (100, ["abstract"])
     assert (scores["extractive"]["precision"], scores["extractive"]["recall"]) == (100, 50)
-    assert "diversity" not in scores
-    assert "Dialogue acts: 0.0% right." in "\n".join(describe(scores))
+    assert not {"diversity", "dialogue_act_accuracy"} & scores.keys()
 
 
 def test_a_model_of_the_four_sections_meets_a_corpus_s_further_ones():
@@ -118,6 +117,13 @@ def test_plain_summaries_are_paired_by_id_and_split_into_sentences(command):
     rows = [{"id": each.transcript.id, "summary": " ".join(each.text.split("\n")[::-1])} for each in CORPUS[::-1]]
     status, out, _ = command([*rows, {"id": "other", "summary": "Ignored."}], "--format", "json")
     assert (status, json.loads(out)["rougeLsum"]) == (0, 100)
+
+
+def test_predictions_may_be_piped_in(tmp_path, monkeypatch, capsys):
+    write_corpus(CORPUS, tmp_path / "test.jsonl")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO((tmp_path / "test.jsonl").read_bytes())))
+    assert main(["evaluate", str(tmp_path / "test.jsonl"), "--predictions", "-", "--format", "json"]) == 0
+    assert json.loads(capsys.readouterr().out)["rouge2"] == 100
 
 
 def test_the_table_shows_items_and_baselines_of_summaries_without_utterances(command, tmp_path):

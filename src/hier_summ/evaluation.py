@@ -185,8 +185,8 @@ def _score_tags(summarizer: Summarizing, references: Sequence[Summary]) -> Score
     tagged = summarizer.tag([without_labels(reference.transcript) for reference in references])
     guesses = [utterance for transcript in tagged for utterance in transcript.utterances]
     scores: Scores = {}
-    if any(acts):
+    if any(acts) and any(each.dialogue_act for each in guesses):  # a model without the head gives None
         scores["dialogue_act_accuracy"] = dialogue_act_accuracy([each.dialogue_act for each in guesses], acts)
-    if any(salience):
+    if any(salience) and any(each.salient is not None for each in guesses):
         scores["extractive"] = extractive_scores([each.salient for each in guesses], salience)
     return scores

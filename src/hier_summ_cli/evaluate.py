@@ -67,4 +67,4 @@ def describe(scores: Scores) -> Iterator[str]:
 
 
 def row(name: str, *cells: Any) -> str:
-    return f"{name:16}" + "".join(f"{cell:>z12.1f}" if isinstance(cell, float) else f"{cell:>12}" for cell in cells)
+    return f"{name:16}" + "".join(f"{cell:>z13.1f}" if isinstance(cell, float) else f"{cell:>13}" for cell in cells)

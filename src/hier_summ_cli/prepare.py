@@ -14,6 +14,8 @@ def run(arguments: argparse.Namespace) -> None:
     output = Path(arguments.output)
     if output.exists() and not output.is_dir():
         raise InputError(f"{output}: is a file, but the output is a folder")
+    if arguments.source == "-":
+        raise InputError("the source must be a file or folder, not standard input")
     splits = read_splits(arguments.corpus, arguments.source)
     counts = {}
     with staged(output) as draft:

@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 def read_corpus(path: str | Path) -> list[Summary]:
-    """The meetings of a .jsonl, .jsonl.gz or .json file, or of a folder.
+    """The meetings of a .jsonl, .jsonl.gz or .json file, of a folder, or of standard input for "-".
 
     A folder holds such files, or transcripts in any format with a NAME.summary.txt or .md beside each.
     """
@@ -94,11 +94,17 @@ def _stem(path: Path) -> str:
     return Path(path.stem).stem if _is_packed(path) else path.stem
 
 
+def _open(path: Path) -> gzip.GzipFile | io.BufferedReader:
+    if str(path) == "-":
+        return io.BufferedReader(io.BytesIO(read_bytes("-")))
+    return gzip.open(path) if _is_packed(path) else path.open("rb")
+
+
 def _blocks(path: Path) -> Iterator[str]:
     """A JSON file's text. JSON lines come in blocks of whole lines, so the size limit applies to a block of them."""
     size = BLOCK_SIZE if ".jsonl" in path.name.lower() else MAX_BYTES
     try:
-        with gzip.open(path) if _is_packed(path) else path.open("rb") as file:
+        with _open(path) as file:
             text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]))
             while block := text.read(size):
                 block += text.readline(MAX_BYTES + 1 - len(block))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from datasets import DatasetDict, load_dataset
+from datasets import Dataset, DatasetDict, load_dataset
 from datasets.exceptions import DatasetsError
 
 from hier_summ.corpora.datasets import FEATURES, to_row
@@ -39,7 +39,8 @@ def _load_copy(source: Path) -> DatasetDict:
     if source.is_dir():  # a clone of the Hub's repository has a folder for each version
         return load_dataset(str(source / VERSION if (source / VERSION).is_dir() else source))
     split = next((name for name in ("validation", "test") if name in source.name), "train")
-    return load_dataset(str(source.parent), data_files={split: source.name})
+    read = Dataset.from_parquet if source.suffix.lower() == ".parquet" else Dataset.from_json
+    return DatasetDict({split: read(str(source))})
 
 
 def _convert(row: Mapping[str, Any]) -> dict[str, Any]:
