@@ -60,7 +60,7 @@ def as_transcript(source: Any, **options: Any) -> Transcript:
         return read_transcript(source.encode(errors="replace"), **options)
     if isinstance(source, str | os.PathLike | bytes):
         return read_transcript(source, **options)
-    corrections = {name: options.get(name) for name in ("speakers", "replacements")}
+    corrections: dict[str, Any] = {name: options.get(name) for name in ("speakers", "replacements")}
     if isinstance(source, Summary):
         source = source.transcript
     if isinstance(source, Transcript):
