@@ -1,9 +1,10 @@
 """Finding, loading and shrinking checkpoints."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from hier_summ.errors import InputError
@@ -24,14 +25,22 @@ def locate(model: str | Path) -> str:
     return checkpoint(model) if isinstance(model, str) and model in BUNDLED_NAMES else str(model)
 
 
+@contextmanager
+def loading(model: str | Path) -> Iterator[None]:
+    """Turn a failure to load any part of a checkpoint into one line."""
+    try:
+        yield
+    except Exception as error:  # tokenizers and safetensors raise classes of their own, or a bare Exception
+        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise InputError(f"{model}: cannot load the model: {reason}") from error
+
+
 def load_model(model_class: Any, model: str | Path, **options: Any) -> Any:
     """Load a model from safetensors. Anything short of a complete checkpoint is an InputError."""
-    try:
+    with loading(model):
         loaded, report = model_class.from_pretrained(
             locate(model), use_safetensors=True, trust_remote_code=False, output_loading_info=True, **options
         )
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise InputError(f"{model}: cannot load the model: {str(error).strip().splitlines()[0]}") from error
     if report["missing_keys"]:
         raise InputError(f"{model}: the checkpoint lacks weights, such as {min(report['missing_keys'])}")
     return loaded
@@ -40,5 +49,7 @@ def load_model(model_class: Any, model: str | Path, **options: Any) -> Any:
 def store_in_half_precision(folder: str | Path) -> None:
     """Halve a saved checkpoint. Its config still says float32, so that is what it loads as."""
     path = Path(folder, "model.safetensors")
-    weights = {name: tensor.half() if tensor.is_floating_point() else tensor for name, tensor in load_file(path).items()}
+    weights = {
+        name: tensor.half() if tensor.is_floating_point() else tensor for name, tensor in load_file(path).items()
+    }
     save_file(weights, path, metadata={"format": "pt"})

@@ -9,6 +9,7 @@ from hier_summ.errors import InputError
 
 FORMAT_VERSION = 1
 MAX_WORDS = 2_000_000
+UTTERANCE_LABELS = ("dialogue_act", "salient", "usefulness", "condensed")
 
 # AMI's fifteen classes, in the order of the dialogue-act head's outputs.
 DIALOGUE_ACTS = (
@@ -39,8 +40,11 @@ class Utterance:
     end: float | None = None
     line: int | None = None  # from 1, in a file that gives no times
     role: str | None = None
-    dialogue_act: str | None = None  # a training label
-    salient: bool | None = None  # a training label
+    # Training labels:
+    dialogue_act: str | None = None
+    salient: bool | None = None
+    usefulness: float | None = None  # from 0 to 1: how much it tells a reader who sees it alone
+    condensed: str | None = None  # `text` without the words that an editor would delete
 
     @classmethod
     def from_dict(cls, row: Mapping[str, Any]) -> "Utterance":
@@ -54,10 +58,12 @@ class Utterance:
             role=typed_field(row, "role", str),
             dialogue_act=typed_field(row, "dialogue_act", str),
             salient=typed_field(row, "salient", bool),
+            usefulness=typed_field(row, "usefulness", float, int),
+            condensed=typed_field(row, "condensed", str),
         )
 
     def to_dict(self) -> dict[str, Any]:
-        optional = {name: getattr(self, name) for name in ("line", "role", "dialogue_act", "salient")}
+        optional = {name: getattr(self, name) for name in ("line", "role", *UTTERANCE_LABELS)}
         always = {"speaker": self.speaker, "start": self.start, "end": self.end, "text": self.text}
         return always | {name: value for name, value in optional.items() if value is not None}
 

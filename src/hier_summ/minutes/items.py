@@ -1,0 +1,144 @@
+"""Decisions, actions and open problems. The heads find them; how they were put and received confirms them."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from hier_summ.minutes.assignments import COMMITS, REQUESTS, due_date, named_owner
+from hier_summ.minutes.lines import in_context, standalone
+from hier_summ.minutes.meeting import ScoredMeeting
+from hier_summ.minutes.replies import reply_to
+from hier_summ.minutes.votes import MOTION, find_votes
+from hier_summ.summary import Sentence
+from hier_summ.vocabulary import content, overlap
+
+TENTATIVE = re.compile(
+    r"\?|\b(?:maybe|perhaps|probably|possibly|might|could|should|propos\w+|suggest\w*|recommend\w*|i think|i guess|i'd|i would"
+    r"|how about|what about|what if|why don't|wonder)\b",
+    re.I,
+)
+POINTS_BACK = re.compile(r"\b(?:it|that|this|them|those|one)\b", re.I)
+# Words of promising and agreeing, which say nothing of what is promised or agreed.
+EMPTY = content(
+    "take handle sort care agreed agree decided decide settled happy try ahead today tomorrow week next problem"
+)
+LOOK_BACK, NEARBY, FEWEST_CONTENT_WORDS, REPEAT, MOST_EVIDENCE = 4, 2, 2, 0.6, 6
+
+
+def find_items(meeting: ScoredMeeting) -> list[Sentence]:
+    votes = list(find_votes(meeting))
+    voted_on = {index for vote in votes for index in vote.span}
+    taken: set[int] = set()
+    decisions = [vote.decision for vote in votes if vote.decision]
+    # An utterance that could be either is what the surer head says.
+    is_action = meeting.scores["action"] > meeting.scores["decision"]
+    proposed = (index for index in meeting.peaks("decision") if index not in voted_on and not is_action[index])
+    decisions += _distinct(meeting, proposed, _decision, taken)
+    actions = _distinct(meeting, meeting.peaks("action"), _action, taken)
+    problems = _distinct(meeting, meeting.peaks("problem"), _problem, taken)
+    return [item for own in (decisions, actions, problems) for item in sorted(own, key=lambda item: item.evidence)]
+
+
+def _distinct(
+    meeting: ScoredMeeting,
+    indices: Iterable[int],
+    build: Callable[[ScoredMeeting, int], Sentence | None],
+    taken: set[int],
+) -> list[Sentence]:
+    """The confirmed items, without those that restate a surer one. Adds their evidence to `taken`."""
+    items: list[Sentence] = []
+    having: dict[str, list[Sentence]] = {}
+    for index in indices:
+        item = None if index in taken else build(meeting, index)
+        if item is None or not taken.isdisjoint(item.evidence):
+            continue
+        subject = _subject(item.text)
+        beside = [other for other in items if abs(other.evidence[0] - index) <= NEARBY + MOST_EVIDENCE]
+        if not any(
+            _restates(item, other)
+            for other in [*beside, *(one for word in subject for one in having.get(word, [])[-20:])]
+        ):
+            items.append(item)
+            taken.update(item.evidence)
+            for word in subject:
+                having.setdefault(word, []).append(item)
+    return items
+
+
+def _restates(item: Sentence, other: Sentence) -> bool:
+    if item.owner and other.owner and item.owner != other.owner:
+        return False
+    adjacent = min(abs(one - two) for one in item.evidence for two in other.evidence) <= NEARBY
+    shared = overlap(_subject(item.text), _subject(other.text))
+    return shared >= REPEAT or (adjacent and (shared > 0 or not (item.due or item.owner)))
+
+
+def _subject(text: str) -> set[str]:
+    return content(text) - EMPTY
+
+
+def _with_subject(meeting: ScoredMeeting, index: int, section: str, head: str) -> Sentence | None:
+    """The line, behind what its "that" refers to if it needs it. None if that cannot be found."""
+    line = standalone(meeting, index, section)
+    size = len(_subject(line.text.replace(due_date([line.text]) or "\0", "")))
+    if size > FEWEST_CONTENT_WORDS or (size == FEWEST_CONTENT_WORDS and not POINTS_BACK.search(line.text)):
+        return line
+    earlier = range(max(line.evidence[0] - LOOK_BACK, 0), line.evidence[0])
+    clear = [at for at in earlier if len(_subject(meeting.text(at))) >= FEWEST_CONTENT_WORDS]
+    weight = meeting.scores[head]
+    subject = max(clear, key=lambda at: (0.1 + weight[at]) * 0.6 ** (index - at), default=None)
+    if subject is None:
+        return line if size >= FEWEST_CONTENT_WORDS else None
+    return in_context(meeting, subject, index, section)
+
+
+def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
+    line = _with_subject(meeting, index, "decisions", "decision")
+    reply = line and reply_to(meeting, line.evidence[-1])
+    if line is None or (reply and not reply.accepts) or MOTION.match(meeting.text(index)):
+        return None
+    if not TENTATIVE.search(meeting.quote(index)):
+        return line
+    return in_context(meeting, index, reply.index, "decisions") if reply and not line.text.startswith("[") else None
+
+
+def _action(meeting: ScoredMeeting, index: int) -> Sentence | None:
+    said = meeting.text(index)
+    line = _with_subject(meeting, index, "actions", "action")
+    if line is None:
+        return None
+    commits = COMMITS.search(said)
+    requests = not commits and bool(REQUESTS.search(said) or said.endswith("?"))
+    reply = reply_to(meeting, line.evidence[-1])
+    if reply and not reply.accepts:
+        return None
+    speakers = {meeting.speaker(at) for at in range(max(index - 500, 0), min(index + 500, len(meeting)))}
+    owner = meeting.speaker(index) if commits else named_owner(said, filter(None, speakers), requests)
+    if requests and reply:
+        line, owner = _accepted(meeting, index, reply.index), meeting.speaker(reply.index) or owner
+    elif said.endswith("?"):  # a question that nobody took up
+        return None
+    spoken = [meeting.text(at) for at in reversed(line.evidence) if at >= index or REQUESTS.search(meeting.text(at))]
+    return replace(line, owner=owner, due=due_date(spoken))
+
+
+def _accepted(meeting: ScoredMeeting, request: int, reply: int) -> Sentence:
+    """A request and its acceptance. The acceptance alone will do if it spells the task out."""
+    following = reply + 1
+    if (
+        following < len(meeting)
+        and meeting.speaker(following) == meeting.speaker(reply)
+        and not COMMITS.search(meeting.text(reply))
+    ):
+        reply = following if COMMITS.search(meeting.text(following)) else reply
+    asked, promised = _subject(meeting.text(request)), _subject(meeting.text(reply))
+    if COMMITS.search(meeting.text(reply)) and len(asked & promised) >= max(FEWEST_CONTENT_WORDS, REPEAT * len(asked)):
+        line = standalone(meeting, reply, "actions")
+        return replace(line, evidence=tuple(sorted({request, *line.evidence})))
+    return in_context(meeting, request, reply, "actions")
+
+
+def _problem(meeting: ScoredMeeting, index: int) -> Sentence | None:
+    line = standalone(meeting, index, "problems")
+    clear = len(_subject(line.text)) > FEWEST_CONTENT_WORDS and meeting.scores["usefulness"][index] >= 0.3
+    return line if clear else None

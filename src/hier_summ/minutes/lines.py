@@ -1,0 +1,64 @@
+"""Widening an utterance until it can stand alone."""
+
+import re
+
+from hier_summ.minutes.condense import STOPS
+from hier_summ.minutes.meeting import ScoredMeeting
+from hier_summ.summary import Sentence
+
+QUALIFIES = re.compile(
+    r"\W*(?:(?:um|uh|and|but|well)\W+)*(?:only if|unless|as long as|provided|assuming|except)\b", re.I
+)
+CONTINUES = re.compile(r"(?:um |uh )*(?:because|which|that|to|if|when|where|or|of|for|with|in|on|than|whether)\b")
+REFERS_BACK = re.compile(
+    r"(?:(?:And|So|But|I think|I believe),? )*(?:it|they|he|she|(?:this|that|these|those)(?='| (?:is|was|are|were|will"
+    r"|would|should|could|can|has|means|makes|gives|allows|does)\b))\b",
+    re.I,
+)
+LONGEST_LINE, LONGEST_SENTENCE, MOST_UTTERANCES = 45, 60, 4
+
+
+def whole_sentence(meeting: ScoredMeeting, index: int) -> tuple[int, ...]:
+    """The utterance with the parts of its sentence that lie beside it, and any condition that follows it."""
+    first = last = index
+
+    def fits(start: int, end: int) -> bool:
+        span = range(start, end + 1)
+        if start < 0 or end >= len(meeting) or len(span) > MOST_UTTERANCES:
+            return False
+        return len({meeting.speaker(at) for at in span}) == 1 and len(meeting.quote(*span).split()) <= LONGEST_SENTENCE
+
+    def unfinished(at: int) -> bool:
+        return not meeting.text(at).rstrip().endswith(STOPS)
+
+    while first and CONTINUES.match(meeting.text(first)) and unfinished(first - 1) and fits(first - 1, last):
+        first -= 1
+    while last + 1 < len(meeting):
+        following = meeting.text(last + 1)
+        if not (QUALIFIES.match(following) or (unfinished(last) and CONTINUES.match(following))) or not fits(
+            first, last + 1
+        ):
+            break
+        last += 1
+    return tuple(range(first, last + 1))
+
+
+def standalone(meeting: ScoredMeeting, index: int, section: str = "abstract") -> Sentence:
+    """The whole sentence, behind the speaker's previous one if it opens with "it" or "that"."""
+    span = whole_sentence(meeting, index)
+    text, before = meeting.quote(*span), span[0] - 1
+    if REFERS_BACK.match(text) and before >= 0 and meeting.speaker(before) == meeting.speaker(index):
+        wider = f"{meeting.quote(before)} {text}"
+        if len(wider.split()) <= LONGEST_LINE and meeting.scores["usefulness"][before] >= 0.2:
+            text, span = wider, (before, *span)
+    return Sentence(text, section, span, meeting.speaker(index))
+
+
+def in_context(meeting: ScoredMeeting, subject: int, reply: int, section: str) -> Sentence:
+    """A reply behind what it answers, which stands in brackets under its own speaker's name."""
+    context = standalone(meeting, subject)
+    answer = tuple(at for at in whole_sentence(meeting, reply) if at > context.evidence[-1])
+    if not answer:
+        return standalone(meeting, subject, section)
+    text = f"[{context.attributed}] {meeting.quote(*answer) or meeting.text(reply)}"
+    return Sentence(text, section, (*context.evidence[-3:], *answer[:3]), meeting.speaker(reply))

@@ -1,0 +1,50 @@
+"""A meeting with its scores, and its utterances as condensed quotes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hier_summ.minutes.condense import condense
+from hier_summ.models import HierSummConfig, HierSummTokenizer
+from hier_summ.models.inference import HeadScores
+from hier_summ.transcript import Utterance
+
+
+@dataclass(frozen=True)
+class ScoredMeeting:
+    utterances: Sequence[Utterance]
+    scores: HeadScores
+    tokenizer: HierSummTokenizer
+    config: HierSummConfig
+    _quotes: dict[tuple[int, ...], str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.utterances)
+
+    def text(self, index: int) -> str:
+        return self.utterances[index].text.replace("’", "'")
+
+    def speaker(self, index: int) -> str | None:
+        return self.utterances[index].speaker
+
+    def word_scores(self, head: str, index: int) -> list[float]:
+        """A token head's probability for each word of an utterance: that of its first token."""
+        utterance = self.utterances[index]
+        tokens = zip(self.tokenizer.token_words(utterance), self.scores.of_tokens(head, index).tolist(), strict=True)
+        by_word = dict(reversed(list(tokens)))
+        return [by_word.get(word, 1.0) for word in range(len(utterance.text.split()))]
+
+    def quote(self, *indices: int) -> str:
+        """Consecutive utterances of one speaker, condensed as one."""
+        if indices not in self._quotes:
+            words = [word for index in indices for word in self.utterances[index].text.split()]
+            keep = [score for index in indices for score in self.word_scores("keep", index)]
+            self._quotes[indices] = condense(words, keep)
+        return self._quotes[indices]
+
+    def peaks(self, head: str) -> Iterator[int]:
+        """The utterances to which a head says yes, the surest first."""
+        scores = self.scores[head]
+        chosen = np.flatnonzero(scores >= self.config.threshold(head))
+        return iter(chosen[np.argsort(-scores[chosen], kind="stable")].tolist())

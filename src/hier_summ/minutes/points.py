@@ -1,0 +1,78 @@
+"""Choosing key points: important, clear alone, spread over the topics, and not repeated."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from hier_summ.minutes.lines import REFERS_BACK, standalone
+from hier_summ.minutes.meeting import ScoredMeeting
+from hier_summ.summary import Sentence, Topic
+from hier_summ.vocabulary import content, overlap
+
+SHARE, SHORTEST, LONGEST = 1 / 9, 80, 900
+USEFULNESS_POWER = 1.5
+LEAST_USEFULNESS = 0.25
+CROWDING = 0.06  # how much each point lowers the worth of others in its topic
+DANGLING = 0.6  # the worth left to a line that still opens with "it" or "that"
+QUESTION = 0.6  # likewise to a question, whose answer may be missing
+REPEAT = 0.6  # the overlap at which a line repeats another
+WORDS_PER_CANDIDATE, FEWEST_CONTENT_WORDS, POINTS_PER_OVERVIEW, LONGEST_OVERVIEW = 7, 3, 5, 5
+
+
+def default_length(words: int) -> int:
+    return min(max(round(words * SHARE), SHORTEST), LONGEST)
+
+
+def key_points(
+    meeting: ScoredMeeting, topics: Sequence[Topic], items: Sequence[Sentence], length: int
+) -> list[Sentence]:
+    """Points in the order in which they were said. They get what the items leave of `length`, and at least half."""
+    budget = max(length - sum(len(item.text.split()) for item in items), length // 2)
+    lines, worth = _candidates(meeting, budget // WORDS_PER_CANDIDATE + len(items) + 10)
+    starts = [topic.start_index for topic in topics]
+    topic_of = np.array([bisect_right(starts, line.evidence[0]) for line in lines])
+    used = {index for item in items for index in item.evidence}
+    said = [content(item.text) for item in items]
+    chosen: list[int] = []
+    remaining = worth.copy()
+    while budget > 0 and remaining.any():
+        best = int(remaining.argmax())
+        remaining[best] = 0
+        line = lines[best]
+        subject, size = content(line.text), len(line.text.split())
+        repeats = not used.isdisjoint(line.evidence) or any(
+            overlap(subject, other) >= REPEAT for other in said if len(other) > 2
+        )
+        if repeats or (chosen and size > 2 * budget):
+            continue
+        chosen.append(best)
+        used.update(line.evidence)
+        said.append(subject)
+        budget -= size
+        remaining[topic_of == topic_of[best]] *= 1 - CROWDING
+    overview = _overview(chosen, worth, topic_of)
+    return sorted((replace(lines[at], overview=at in overview) for at in chosen), key=lambda line: line.evidence)
+
+
+def _candidates(meeting: ScoredMeeting, count: int) -> tuple[list[Sentence], np.ndarray]:
+    """The best lines and their worth. Only ranks within a meeting count: salience shifts between kinds of meeting."""
+    usefulness = meeting.scores["usefulness"]
+    scores = meeting.scores["salience"] * usefulness**USEFULNESS_POWER * (usefulness >= LEAST_USEFULNESS)
+    lines, worth = [], []
+    for index in np.argsort(-scores, kind="stable")[: min(count, np.count_nonzero(scores))].tolist():
+        line = standalone(meeting, index)
+        if len(content(line.text)) >= FEWEST_CONTENT_WORDS:
+            lines.append(line)
+            worth.append(
+                scores[index] * DANGLING ** bool(REFERS_BACK.match(line.text)) * QUESTION ** line.text.endswith("?")
+            )
+    return lines, np.array(worth)
+
+
+def _overview(chosen: list[int], worth: np.ndarray, topic_of: np.ndarray) -> set[int]:
+    """The best few points, each from another topic."""
+    best_of_topic = {topic_of[at]: at for at in sorted(chosen, key=lambda at: worth[at])}
+    ranked = sorted(best_of_topic.values(), key=lambda at: -worth[at])
+    return set(ranked[: min(-(-len(chosen) // POINTS_PER_OVERVIEW), LONGEST_OVERVIEW)])

@@ -1,0 +1,105 @@
+"""One configuration for every summarizer, and its presets."""
+
+from typing import Any
+
+from huggingface_hub.dataclasses import strict
+from transformers import PreTrainedConfig
+
+from hier_summ.errors import InputError
+
+FORMAT_VERSION = 1
+MINUTES_HEADS = (
+    *("dialogue_act", "salience", "usefulness", "decision", "action", "problem", "topic_start"),
+    *("keep", "title"),
+)
+
+COMPACT: dict[str, Any] = {
+    "vocab_size": 6000,
+    "embedding_size": 128,
+    "encoder_size": 128,
+    "encoder_layers": 1,
+    "decoder_size": 256,
+    "dropout": 0.2,
+    "pooled_utterances": True,
+    "meeting_features": True,
+    "copying": True,
+    "tie_word_embeddings": True,
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {},
+    "decoder-lm": {"attention": "none", "heads": []},
+    "compact": COMPACT,
+    "pointer-generator": COMPACT | {"attention": "flat"},
+    "minutes": COMPACT
+    | {
+        "vocab_size": 16000,
+        "decoder_size": None,
+        "copying": False,
+        "tie_word_embeddings": False,
+        "heads": list(MINUTES_HEADS),
+        "sections": ["abstract", "decisions", "actions", "problems"],
+    },
+}
+
+
+@strict
+class HierSummConfig(PreTrainedConfig):
+    """Sizes and switches of a hierarchical summarizer. The defaults are those of Manakul et al."""
+
+    model_type = "hier_summ"
+
+    format_version: int = FORMAT_VERSION
+    vocab_size: int = 30522
+    embedding_size: int = 256
+    encoder_size: int = 256  # for each direction, at both levels
+    encoder_layers: int = 2
+    decoder_size: int | None = 512  # None: the encoder and its heads alone
+    dropout: float | int = 0.1
+    word_dropout: float | int = 0.0  # the share of input tokens that are blanked in training
+    label_smoothing: float | int = 0.1
+    pooled_utterances: bool = False  # an utterance is the mean and maximum of its words' states, not the last one
+    meeting_features: bool = False  # speaker changes, position, length and the repetition of words are inputs
+    attention: str = "hierarchical"  # or "flat", over all words at once, or "none", which ignores the transcript
+    copying: bool = False
+    tie_word_embeddings: bool = False
+
+    heads: list[str] | None = None  # None: dialogue_act and salience
+    thresholds: dict[str, float] | None = None  # the probability at which a head says yes; 0.5 if not listed
+    sections: list[str] | None = None  # the sections that the model writes; None: the abstract
+
+    # A model that knows one kind of meeting says so when under `domain_share` of a transcript is `domain_words`.
+    domain: str | None = None
+    domain_words: list[str] | None = None
+    domain_share: float = 0.0
+
+    pad_token_id: int | None = 0
+    bos_token_id: int | None = 1
+    decoder_start_token_id: int | None = 1
+    eos_token_id: int | None = 2
+    sep_token_id: int | None = 3  # ends each sentence of a summary
+    is_encoder_decoder: bool = True
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise InputError(f"checkpoint format {self.format_version} needs a newer release of hier_summ")
+        if self.attention not in ("hierarchical", "flat", "none"):
+            raise InputError(f"attention is '{self.attention}'; it must be hierarchical, flat or none")
+        self.heads = ["dialogue_act", "salience"] if self.heads is None else self.heads
+        self.sections = self.sections or ["abstract"]
+        self.is_encoder_decoder = self.decoder_size is not None
+        super().__post_init__(**kwargs)
+
+    @classmethod
+    def from_preset(cls, name: str, **overrides: Any) -> "HierSummConfig":
+        if name not in PRESETS:
+            raise InputError(f"no preset '{name}'; there are {', '.join(PRESETS)}")
+        if unknown := overrides.keys() - cls.__annotations__.keys():
+            raise InputError(f"no model setting '{min(unknown)}'")
+        return cls(**(PRESETS[name] | overrides))
+
+    def settings(self) -> dict[str, Any]:
+        """The fields above, without those that transformers adds."""
+        return {name: getattr(self, name) for name in type(self).__annotations__}
+
+    def threshold(self, head: str) -> float:
+        return (self.thresholds or {}).get(head, 0.5)

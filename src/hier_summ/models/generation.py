@@ -1,0 +1,48 @@
+"""Every override of generate()'s private methods."""
+
+from typing import Any
+
+from torch import Tensor
+from transformers import GenerationConfig, GenerationMixin, LogitsProcessorList
+
+from hier_summ.decoding import SentenceNGramLogitsProcessor, UnigramBiasLogitsProcessor, WholeSentenceLogitsProcessor
+from hier_summ.models.configuration import HierSummConfig
+
+# Our own generation settings, at the values that switch them off.
+OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0}
+
+
+def generation_config_for(config: HierSummConfig, **settings: Any) -> GenerationConfig:
+    """A fresh config: one that transformers derives from the model's loses our settings when it is reloaded."""
+    ids = {f"{name}_token_id": getattr(config, f"{name}_token_id") for name in ("pad", "bos", "eos", "decoder_start")}
+    return GenerationConfig(**(OWN_SETTINGS | ids | {"max_length": 300, "use_cache": True} | settings))
+
+
+class HierSummGenerationMixin(GenerationMixin):
+    config: HierSummConfig
+
+    @classmethod
+    def _supports_default_dynamic_cache(cls) -> bool:
+        # The decoder makes its own cache; the default one holds a transformer's keys and values for each beam.
+        return False
+
+    def _expand_inputs_for_generation(
+        self, expand_size: int = 1, is_encoder_decoder: bool = False, input_ids: Tensor | None = None, **kwargs: Any
+    ) -> tuple[Tensor | None, dict[str, Any]]:
+        # The original also copies the encoder's outputs for each beam.
+        return None if input_ids is None else input_ids.repeat_interleave(expand_size, dim=0), kwargs
+
+    def _get_logits_processor(
+        self, generation_config: GenerationConfig, logits_processor: LogitsProcessorList | None = None, **kwargs: Any
+    ) -> LogitsProcessorList:
+        # The only place where settings of our own can become processors.
+        separator = self.config.sep_token_id
+        processors = LogitsProcessorList(logits_processor or [])
+        if beta := getattr(generation_config, "unigram_bias", 0):
+            processors.append(UnigramBiasLogitsProcessor(beta))
+        if separator is not None:
+            if size := getattr(generation_config, "sentence_ngram_size", 0):
+                processors.append(SentenceNGramLogitsProcessor(size, separator))
+            if (end := self.config.eos_token_id) is not None:
+                processors.append(WholeSentenceLogitsProcessor(separator, end, generation_config.max_length))
+        return super()._get_logits_processor(generation_config=generation_config, logits_processor=processors, **kwargs)
