@@ -48,6 +48,7 @@ TIMED = {
     "fireflies": "{name} - {mmss}\n{text}\n\n",
     "fireflies, name above time": "{name}\n{mmss}\n{text}\n\n",
     "fireflies, time after colon": "{name}: {mmss}\n{text}\n\n",
+    "copied from teams": "{name}\n{s} seconds{short}\n{name} {s} seconds\n{text}\n",
     "fathom": "{short} - {name}\n  {text}\n\n",
     "gong": "{short} | {name}\n{text}\n\n",
     "descript": "[{hms}] **{name}:** {text}\n\n",
@@ -85,6 +86,7 @@ UNTIMED = {
     "parentheses": "({name}) {text}\n",
     "brackets": "[{name}] {text}\n",
     "brackets above": "[{name}]\n{text}\n\n",
+    "one line": "{name}: {text} ",
     "no space": "{name}:{text}\n",
     "french spacing": "{name} : {text}\n",
     "tab after colon": "{name}:\t{text}\n",
@@ -300,6 +302,9 @@ def test_deposition():
         "Budget update: we are fine.",
         "Jon said: we should wait.",
         "(I checked that twice.)",
+        "5 minutes is enough.",
+        "[12, 13] are the items.",
+        "[inaudible] is what he said.",
         "-5 degrees is too cold.",
     ],
 )
@@ -319,3 +324,26 @@ def test_a_proper_noun_before_a_colon_in_unnamed_captions_is_speech():
 
 def test_speech_before_the_first_name_is_kept():
     assert said(laid_out("{name}: {text}\n", "Can you all hear me?\n"))[0] == (None, None, "Can you all hear me?")
+
+
+def test_numbered_turns_keep_their_wrapped_lines():
+    text = "1. Ann: Hello.\n2. Bob: It costs\n180 pounds.\n3. Ann: Fine.\n4. Bob: Good.\n5. Ann: So.\n6. Bob: Well.\n"
+    found = said(text + "7. Ann: Then we\nare done.\n")
+    assert (found[1], found[-1]) == (("Bob", None, "It costs 180 pounds."), ("Ann", None, "Then we are done."))
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers"),
+    [
+        ("Ann: Morning all\nBob: Hi\nCy: We ship.\nDan: Good.", "Ann Bob Cy Dan"),
+        ("Ann: My list:\n- Budget: done\n- Bob: late\nBob: Thanks.\nAnn: Sure.", "Ann Ann Ann Bob Ann"),
+        ("Ann: Look.\nDocker: it is slow.\nBob: Yes.\nAnn: Right.", "Ann Ann Bob Ann"),
+        ("Question: Why?\nAnswer: So.\nQuestion: And?\nAnswer: Yes.", "Question Answer Question Answer"),
+        ("Ann (laughing): Hi.\nBob: When?\nANN: 10:30\n\n© 2025 Acme. All rights reserved.", "Ann Bob Ann"),
+        ("[Music] Welcome.\n[Laughter] Well.\n[Music] Bye.", "None None None"),
+        ("Yes, okay\nNo, thanks", "None None"),
+        ("text\nHello.", "None"),
+    ],
+)
+def test_near_misses(text, speakers):
+    assert [str(speaker) for speaker, _, _ in said(text)] == speakers.split()

@@ -28,6 +28,7 @@ TAG = re.compile(
 CHEVRONS = re.compile(r"(?:^|\s)>{2,3}\s*")
 DASH = re.compile(r"[-–](?:\s+|$|(?=[A-Z]))")
 ROLLED_LINES = 4
+FLASH = 0.1  # seconds
 
 
 @dataclass(slots=True)
@@ -135,14 +136,19 @@ def overlap(shown: Sequence[Line], lines: Sequence[Line]) -> int:
     return 0
 
 
+def has_rolled(shown: Sequence[Line], lines: Sequence[Line]) -> int:
+    """How strongly an overlap speaks for rolling. The same cue twice may be said twice, unless it only flashes."""
+    if 0 < (lines[0].end or 0) - (lines[0].start or 0) < FLASH:
+        return 2
+    return [line.text for line in shown] != [line.text for line in lines]
+
+
 def unroll(cues: Sequence[list[Line]]) -> list[Line]:
     """Each line once, where captions roll up and so show every line in several cues."""
-    overlaps = [overlap(shown, lines) for shown, lines in pairwise([[], *cues])]
-    rolled = sum(
-        bool(count) and [line.text for line in shown] != [line.text for line in lines]
-        for count, (shown, lines) in zip(overlaps, pairwise([[], *cues]), strict=True)
-    )
-    if rolled < max(2, len(cues) / 3):
+    pairs = list(pairwise([[], *cues]))
+    overlaps = [overlap(shown, lines) for shown, lines in pairs]
+    evidence = sum(has_rolled(*pair) for count, pair in zip(overlaps, pairs, strict=True) if count)
+    if evidence < max(2, len(cues) / 3):
         return [line for lines in cues for line in lines]
     unrolled: list[Line] = []
     for count, lines in zip(overlaps, cues, strict=True):
@@ -195,11 +201,6 @@ def read_captions(raw_lines: Sequence[str]) -> list[Fragment]:
     labels = find_labels(lines)
     for index, line in enumerate(lines):
         after_name = index - 1 in labels and not labels[index - 1].rest
-        if (
-            line.gap is Break.FIRM
-            and index not in labels
-            and not after_name
-            and (index == 0 or is_finished(lines[index - 1].text))
-        ):
+        if line.gap is Break.FIRM and index not in labels and not after_name:
             line.speaker = ""  # somebody else, who is not named
     return join_wrapped(attribute(lines, labels))

@@ -6,17 +6,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 # In order of preference, as plain_key writes them.
-TEXT = (
-    "punctuatedword text transcript display displaytext utterance sentence word content transcription transcripttext"
-    " speech dialogue dialog caption subtitle message utf8 value said statement words texte texto"
-)
+TEXT = "punctuatedword text transcript display displaytext utterance sentence word transcription transcripttext"
+# Other data has these keys too, so they count only beside a speaker, a time or a confidence.
+VAGUE_TEXT = "content speech dialogue dialog caption subtitle message said statement comment words texte texto"
 SPEAKER = (
     "speakername speaker speakerlabel speakerid speakertag speakerdisplayname spk name participant participantname who"
     " person author user username from voice character sprecher locuteur hablante role"
 )
-START = "start starttime starttimestamp startoffset begin begintime in from offset ts tstart onset timestamp timecode time starttimecode"
+START = (
+    "start starttime starttimestamp startoffset starttimecode begin begintime in from offset ts tstart onset timestamp"
+    " timecode time"
+)
 END = "end endtime endtimestamp endoffset stop stoptime out to endts finish endtimecode"
 DURATION = "duration dur dduration"
+REV_ELEMENT = frozenset(("type", "value", "ts", "endts", "confidence"))
 UNIT = re.compile(r"(?:in)?(?:(ms|msec|millis|milliseconds)|(ticks)|s|secs?|seconds|h*mmss)")
 
 
@@ -51,7 +54,6 @@ def time_field(keys: dict[str, str], names: str) -> Time | None:
 def find_fields(keys: Iterable[str]) -> Fields:
     """The fields among a tuple of keys, whatever their letter case and separators."""
     plain = {plain_key(key): key for key in keys}
-    texts = tuple(plain[name] for name in TEXT.split() if name in plain)
     end, duration = time_field(plain, END), time_field(plain, DURATION)
     if "from" in plain and (end is None or plain_key(end.key) != "to"):
         start = time_field({name: key for name, key in plain.items() if name != "from"}, START)
@@ -60,4 +62,8 @@ def find_fields(keys: Iterable[str]) -> Fields:
     speakers = tuple(
         plain[name] for name in SPEAKER.split() if name in plain and not (start and start.key == plain[name])
     )
+    names = f"{TEXT} {VAGUE_TEXT}" if speakers or start or "confidence" in plain else TEXT
+    if plain.keys() <= REV_ELEMENT:
+        names = "value"
+    texts = tuple(plain[name] for name in names.split() if name in plain)
     return Fields(texts, speakers, start, end, duration)

@@ -1,5 +1,6 @@
 """From a path or bytes to text."""
 
+import math
 import re
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from hier_summ.errors import InputError
 from hier_summ.readers.word import word_text
 
 MAX_BYTES = 300_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 OTHER_FILES = {
     b"%PDF-": "is a PDF; export the transcript as text, .docx or .vtt",
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file; save it as .docx, CSV or text",
@@ -39,8 +41,10 @@ def decode(data: bytes, name: str) -> str:
     for signature, cause in OTHER_FILES.items():
         if data.startswith(signature):
             raise InputError(f"{name}: {cause}")
-    # The default threshold rejects short texts that are rich in accents and quotation marks.
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # The library's measure of plausibility rejects short texts that are rich in accents, and can rank Windows-1252
+    # above UTF-8 that holds Chinese. So it is switched off, and the order of ENCODINGS decides.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
     text = str(match)
     if match is None or len(CONTROL.findall(text[:4000])) * 50 > len(text[:4000]):
         raise InputError(f"{name}: is a binary file, or text in another encoding than UTF-8, UTF-16 or Windows-1252")

@@ -27,9 +27,12 @@ logger = logging.getLogger(__name__)
 
 Corrections = Mapping[str, str] | None
 
-JSON_OPENING = re.compile(r"""\s*(?:\{\s*(?:["'}]|$)|\[\s*(?:[{\["\]]|$|[-\d.]+\s*,\s)|(?:null|true|false)\s*$)""")
+JSON_PREFACE = re.compile(r"(?:\s*+(?:```|//|#|/\*).*+\n){0,20}")
+JSON_OPENING = re.compile(
+    r"""\s*+(?:\{\s*+(?:["'}]|$)|\[\s*+(?:[{"\]]|\[\s*[\W\d]|$|[-\d.]++\s*+,[-\d.,\s]*+\]?\s*+$)|(?:null|true|false)\s*$)"""
+)
 MARKUP_OPENING = re.compile(r"\s*<(?:\?xml|!doctype|html|tt\s)", re.IGNORECASE)
-LINE_END = re.compile(r"\r*\n|[\r\x0b\x85\u2028\u2029]")
+LINE_END = re.compile(r"\r{0,2}\n|[\r\x0b\x85\u2028\u2029]")
 LETTERED_WORD = re.compile(r"(?<!\S)[^\W\d]")
 NOT_SPACE = re.compile(r"\S")
 TOO_LONG = f"holds more than the limit of {MAX_WORDS:,} words; split it into parts"
@@ -44,10 +47,9 @@ def naming(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {' '.join(visible(str(error)).split())}") from None
 
 
-def check_size(lines: Sequence[str], text: str, word_a_line: bool) -> None:
-    """Refuse a text that is far too long before any work is done on it."""
-    words = iter(lines) if word_a_line else LETTERED_WORD.finditer(text)
-    if len(text) > 2 * MAX_WORDS and next(islice(words, MAX_WORDS + 1, None), None) is not None:
+def check_size(words: Iterator[object]) -> None:
+    """Refuse a text that is too long before any work is done on it."""
+    if next(islice(words, MAX_WORDS, None), None) is not None:
         raise InputError(TOO_LONG)
 
 
@@ -64,9 +66,9 @@ def assemble(fragments: Sequence[Fragment], name: str, recognised: bool = False)
     return Transcript(tuple(to_utterances(fragments)))
 
 
-def load_json(text: str) -> Any:
+def load_json(text: str, position: int) -> Any:
     """A JSON value, or a list of them if several follow each other, as in JSON lines."""
-    values, decoder, position = [], json.JSONDecoder(strict=False), 0
+    values, decoder = [], json.JSONDecoder(strict=False)
     try:
         while following := NOT_SPACE.search(text, position):
             value, position = decoder.raw_decode(text, following.start())
@@ -93,8 +95,9 @@ def from_data(data: Any, name: str) -> Transcript:
             return read_saved_json(data[0])
         if any(isinstance(item, str) for item in data):
             data = [{"text": item} if isinstance(item, str) else item for item in data]
-    fragments = read_recogniser(data) if isinstance(data, Mapping | list | tuple) else []
+    fragments = read_recogniser(data)
     if len(fragments) == 1 and fragments[0].start is None and fragments[0].speaker is None:
+        check_size(LETTERED_WORD.finditer(fragments[0].text))
         return assemble(read_speaker_text(LINE_END.split(fragments[0].text)), name)
     if not fragments:
         keys = f" (its keys are {', '.join(map(str, data)):.80})" if isinstance(data, Mapping) and data else ""
@@ -106,12 +109,15 @@ def from_text(text: str, name: str) -> Transcript:
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     if not text.strip():
         raise InputError("is empty")
-    if JSON_OPENING.match(text):
-        return from_data(load_json(text), name)
+    # JSON that was copied from a chat or an editor may stand in a code fence or under comments.
+    preface = JSON_PREFACE.match(text)
+    if preface and JSON_OPENING.match(text, preface.end()):
+        return from_data(load_json(text.rstrip().removesuffix("```"), preface.end()), name)
     if MARKUP_OPENING.match(text):
         raise InputError("is HTML or XML; export the transcript as text, .docx or .vtt")
     pattern = find_nist(LINE_END.split(text[:20_000]))
-    check_size(text.splitlines() if pattern else (), text, word_a_line=bool(pattern))
+    if len(text) > 2 * MAX_WORDS:
+        check_size(LINE_END.finditer(text) if pattern else LETTERED_WORD.finditer(text))
     lines = LINE_END.split(visible(text).replace("\xa0", " ").replace("\u202f", " "))
     if (utterances := read_saved_text(lines)) is not None:
         return Transcript(tuple(utterances))

@@ -32,7 +32,8 @@ SOUND_NAMES = (
     r"|(?:background )?noise|blank_audio|cross ?talk|%hesitation|speaker_turn"
 )
 SOUND = re.compile(rf"[\[(<] ?(?:{SOUND_NAMES})\.? ?[\])>]|[♪♫]", re.IGNORECASE)
-NOBODY = re.compile(r"\W*(?:(?:unknown|unidentified)(?:[ _](?:speaker|user))?|none|null|nan|n/a)?\W*", re.IGNORECASE)
+MANNER = re.compile(r" [(\[](?:laugh\w*|interrupting|whispering|cont(?:['’]d|inued|inuing|\.))[)\]]$", re.IGNORECASE)
+NOBODY = re.compile(r"\W*(?:(?i:(?:unknown|unidentified)(?:[ _](?:speaker|user))?|n/a)|None|null|nan|NaN)?\W*")
 
 
 class Break(IntEnum):
@@ -62,7 +63,7 @@ def tidy(fragments: Sequence[Fragment]) -> list[Fragment]:
     spellings: dict[str, str] = {}
     names: dict[str | None, str | None] = {}
     for label, _ in Counter(fragment.speaker for fragment in fragments).most_common():
-        name = " ".join(visible(label or "").split())
+        name = MANNER.sub("", " ".join(visible(label or "").split()))
         nobody = len(name) < 40 and NOBODY.fullmatch(name)
         names[label] = None if nobody else spellings.setdefault(name.casefold(), name)
     kept, gap = [], Break.NONE

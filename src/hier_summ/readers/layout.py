@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from hier_summ.readers.fragments import SOUND, Break
 from hier_summ.readers.labels import Line
-from hier_summ.readers.sentences import is_finished
+from hier_summ.readers.sentences import is_finished, is_open
 from hier_summ.readers.times import TIME
 
 NUMBERED = re.compile(r"\s*(\d{1,6})[.)]?(?:\s+|$)")
+DIGITS = re.compile(r"\d+")
+CENTRED = " " * 12
 EXAMINATION = re.compile(r"([QA])(?:\.\s+|\s{2,}|\t)")
 MARKDOWN = re.compile(r"\*\*[^*]|__[^_]|^#{1,6} |^([*_])\w[^*_]{0,60}\1")
 HEADING = re.compile(r"#{1,6}\s+")
@@ -20,11 +22,13 @@ EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2})(?=[^\s*_])([^*]{0,400}?[^\s
 LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:https?:|mailto:|[#?])[^()\s]{0,500}\)|\{#[\w:.-]{1,60}\}")
 ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 NOTICE = re.compile(
-    r"(?:transcribed|transcript(?:ion)? (?:generated|created|provided)|generated|powered) (?:by|with|using)(?: \S+){1,4}"
+    r"(?:transcribed|transcript(?:ion)? (?:generated|created|provided)|generated|powered) (?:by|with|using)"
+    r"(?: \S+){1,4}"
     r"|this (?:\w+ )?transcript(?:ion)? (?:was|is|has been|may) .{0,60}(?:generated|errors|exported).{0,200}"
     rf"|(?:meeting|transcription|recording) (?:ended|started|stopped)(?: (?:after|at) {TIME}\W*)?"
     r"|[^:]{1,60} (?:started|stopped) transcription|(?-i:[A-Z][^\s:]{2,30} ){2,4}(?:joined|left) the (?:meeting|call)"
     r"|\W{0,9}end of (?:the )?(?:transcript|recording|audio|file)\W{0,9}|page \d+(?: of \d+)?"
+    r"|(?:©|copyright (?:©|\(c\)|\d{4})).{0,100}|(?:strictly |private and )?confidential(?: [-–|] .{1,60})?"
     r"|\(\d{1,2}[:.]\d\d [ap]\.m\.\)",
     re.IGNORECASE,
 )
@@ -48,21 +52,32 @@ def is_notice(text: str) -> bool:
 
 
 def without_numbering(lines: Sequence[str]) -> list[str | None]:
-    """The lines without a court reporter's numbers. What stands between two pages is None."""
-    numbered = [(index, match) for index, line in enumerate(lines) if (match := NUMBERED.match(line))]
-    steps = sum(int(after[1]) == int(before[1]) + 1 for (_, before), (_, after) in pairwise(numbered))
-    if steps < max(3, 0.7 * len(numbered)) or len(numbered) < 0.6 * sum(bool(line.strip()) for line in lines):
+    """The lines without a court reporter's numbers. Blank lines and the headers and footers of pages are None."""
+    found = [(index, match) for index, line in enumerate(lines) if (match := NUMBERED.match(line))]
+    numbers = [-9, *(int(match[1]) for _, match in found), -9]
+    # A number out of sequence is a page's number, or part of the text.
+    numbered = [
+        (index, number, match.end())
+        for (index, match), before, number, after in zip(found, numbers, numbers[1:], numbers[2:], strict=False)
+        if before + 1 == number or number + 1 == after
+    ]
+    if len(numbered) < max(4, 0.6 * sum(bool(line.strip()) for line in lines)):
         return list(lines)
-    kept: list[str | None] = [None] * len(lines)
-    numbers = [None, *(int(match[1]) for _, match in numbered), None]
-    for place, (index, match) in enumerate(numbered):
-        before, number, after = numbers[place], int(match[1]), numbers[place + 2]
-        if number - 1 == before or number + 1 == after or number == 1:
-            kept[index] = lines[index][match.end() :] or None
-        if number + 1 == after and kept[index]:
-            following = numbered[place + 1][0]
-            kept[index + 1 : following] = [line if line.strip() else None for line in lines[index + 1 : following]]
+    kept = [line if line.strip() else None for line in lines]
+    for index, _, width in numbered:
+        kept[index] = lines[index][width:] or None
+    page_breaks = [range(last + 1, first) for (last, old, _), (first, new, _) in pairwise(numbered) if new <= old]
+    furniture = {DIGITS.sub("", lines[index]).strip() for between in page_breaks for index in between}
+    for index in chain(range(numbered[0][0]), *page_breaks, range(numbered[-1][0] + 1, len(lines))):
+        if DIGITS.sub("", lines[index]).strip() in furniture or lines[index].startswith(CENTRED):
+            kept[index] = None
     return kept
+
+
+def front_matter_length(head: Sequence[str]) -> int:
+    """How many lines of YAML open a Markdown file."""
+    is_yaml = "---" in head[2:] and head[0] == "---" and re.match(r"[a-z_]+:", head[1])
+    return head.index("---", 2) + 1 if is_yaml else 0
 
 
 def plain(text: str) -> str:
@@ -94,8 +109,12 @@ def marked_up(text: str, number: int, is_markdown: bool, previous: Line | None) 
 def document_lines(raw_lines: Sequence[str]) -> Iterator[Line]:
     """The lines of a text that may hold speech, times or names."""
     texts = [(number, text.strip()) for number, text in enumerate(without_numbering(raw_lines), 1) if text is not None]
+    texts = texts[front_matter_length([text for _, text in texts[:40]]) :]
     is_markdown = any(MARKDOWN.search(text) for _, text in texts)
     is_examination = len({match[1] for _, text in texts if (match := EXAMINATION.match(text))}) == 2
+    # Wrapped text has many lines that start in lower case, unless it is all in capitals.
+    filled = [text for _, text in texts if text]
+    is_wrapped = sum(text[0].islower() or text.isupper() for text in filled) * 10 > len(filled)
     previous = None  # after a blank line too
     for number, text in texts:
         if is_examination and (match := EXAMINATION.match(text)):
@@ -104,7 +123,8 @@ def document_lines(raw_lines: Sequence[str]) -> Iterator[Line]:
         if not line.text or RULE.fullmatch(text) or is_notice(line.text):
             previous = None
             continue
-        if line.bullet or (previous is None and not line.text[0].islower()):
+        starts_anew = previous and line.text[0].isupper() and not (is_wrapped or is_open(previous.text))
+        if line.bullet or starts_anew or (previous is None and not line.text[0].islower()):
             line.gap = Break.FIRM
         previous = line
         yield line

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 
+from hier_summ.readers.fragments import SOUND_NAMES
 from hier_summ.readers.sentences import TITLE
 
 MAX_NAME_WORDS = 8
@@ -17,8 +18,8 @@ FIELD = re.compile(
     rf"(?:(?:meeting|call|audio|summary|start|end|key|full|suggested) )?(?:{SECTION}|meeting|title|date|time|duration"
     r"|length|location|venue|place|topic|subject|re|from|to|cc|file(?: ?name)?|source|language|link|url|id|version"
     r"|organi[sz]er|recording|recorded|created|exported|generated|description|purpose|status|note|action(?: item)?"
-    r"|decision|todo|nb|ps|date (?:and|&) time|(?:agenda item|item|step|option|part|page|topic|phase|slide) \w{1,5}"
-    r"|\w{3,12} by)",
+    r"|decision|todo|nb|ps|date (?:and|&) time|(?:agenda item|item|step|option|part|page|paragraph|section|topic|phase|slide) \w{1,5}"
+    r"|project|company|department|category|episode|\w{3,12} by)",
     re.IGNORECASE,
 )
 # A label made of these alone is speech: "One problem:", "FIRST THING:", "Okay".
@@ -26,7 +27,7 @@ EVERYDAY = re.compile(
     r"(?:an?|the|my|our|your|this|that|these|those|another|other|one|two|three|four|five|first(?:ly)?|second(?:ly)?"
     r"|third(?:ly)?|next|last(?:ly)?|final(?:ly)?|more|also|and|but|so|or|for|in|of|on|by|now|then|again|anyway|well"
     r"|ok|okay|yes|yeah|yep|no|right|sure|agreed|thanks?|hello|hi|bye|um|uh|mm|hmm|please|sorry|look|listen|remember"
-    r"|i|we|it|they|is|are|was|have|here|here's|there|what|why|said|says|quick|big|small|good|great|bad|main|short"
+    r"|i|we|it|they|is|are|was|have|here|(?:here|it|that|what|there)['’]s|there|what|why|said|says|quick|big|small|good|great|bad|main|short"
     r"|important|basically|honestly|actually|however|example|problem|question|point|thing|issue|idea|reason|news|fact"
     r"|reminder|update|warning|result|goal|plan|number|way|bottom|line|pro|con|fyi|today|tomorrow|yesterday|deadline"
     r"|quote|error|caveat|conclusion|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?",
@@ -35,7 +36,8 @@ EVERYDAY = re.compile(
 PARTICLE = re.compile(r"v[ao]n|de[nrl]?|d[aiou]s?|l[ae]|te[nr]|bin|ibn|al|el|y|of|the|and|i[A-Z]\w+|(?:al|el|d)['’-].+")
 # What follows a name: "(she/her)", "| Acme", "- Sales", ", Chair".
 AFFILIATION = re.compile(r" ?[(\[|].*| [-–—/@] .*")
-CLAUSE = re.compile("[，。、？！]")
+NEVER_IN_NAME = re.compile("[，。、？！={}]")
+NOISE = re.compile(rf"{SOUND_NAMES}|inaudible|indistinct|unintelligible|unclear", re.IGNORECASE)
 
 
 class Likeness(IntEnum):
@@ -52,9 +54,11 @@ class Likeness(IntEnum):
 def likeness(label: str) -> Likeness:
     core = AFFILIATION.sub("", label) or label
     words = core.replace(",", " ").split()
-    if not 0 < len(words) <= MAX_NAME_WORDS or label[-1] in ",;?!" or label[0] in "\"“'‘" or CLAUSE.search(core):
+    if not 0 < len(words) <= MAX_NAME_WORDS or label[-1] in ",;?!" or label[0] in "\"“'‘" or NEVER_IN_NAME.search(core):
         return Likeness.NONE
     if not any(map(str.isalnum, core)) or any(is_last_word(word) for word in words[:-1]):
+        return Likeness.NONE
+    if NOISE.fullmatch(core):
         return Likeness.NONE
     if FIELD.fullmatch(core):
         return Likeness.FIELD
@@ -66,7 +70,11 @@ def likeness(label: str) -> Likeness:
         return Likeness.NAME
     if everyday:
         return Likeness.SPEECH
-    return Likeness.LOWER if core.islower() and len(words) <= 3 else Likeness.ODD
+    return (
+        Likeness.LOWER
+        if core[0].isalpha() and ((core.islower() and len(words) <= 3) or len(words) == 1)
+        else Likeness.ODD
+    )
 
 
 def is_last_word(word: str) -> bool:

@@ -21,12 +21,18 @@ OPENER = re.compile(
     r"(?i:i|we|you|he|she|it|they|the|th(?:is|at|ese|ose|ere|en)|and|but|so|if|ok|okay|yes|yeah|no|well|now|let|please"
     r"|thanks?|wh(?:at|o|en|ere|y)|how|is|are|do|does|did|can|could|any|our|my|before|after|next)\b"
 )
+OPEN_ENDING = re.compile(r"(?:[,:]|\b(?:the|an?|to|of|in|on|at|by|with|for|from|and|or|is|called|Dr|Mrs?|Ms)\.?)$")
 CONJUNCTIONS = frozenset(("and", "but", "so", "because", "then", "or", "which", "although", "however", "while"))
 
 
 def is_finished(text: str) -> bool:
     """Whether the text closes with a mark that can end a sentence."""
     return text.rstrip(CLOSERS).endswith((*".?!…؟।。？！",))
+
+
+def is_open(text: str) -> bool:
+    """Whether the text stops where no sentence could."""
+    return bool(OPEN_ENDING.search(text[-9:]))
 
 
 def is_unpunctuated(text: str) -> bool:

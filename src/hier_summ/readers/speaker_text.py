@@ -1,42 +1,51 @@
 """Text as people type it and as tools export it: with or without names, times, a header and a footer."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from hier_summ.errors import InputError
 from hier_summ.readers.fragments import Break, Fragment
-from hier_summ.readers.labels import Line, written_labels
+from hier_summ.readers.labels import Label, Line, written_labels
 from hier_summ.readers.layout import document_lines, is_direction
-from hier_summ.readers.names import FIELD, SECTION
-from hier_summ.readers.sentences import is_finished
+from hier_summ.readers.names import FIELD, SECTION, Likeness, likeness
+from hier_summ.readers.sentences import is_finished, is_open
 from hier_summ.readers.speakers import attribute, find_labels
 from hier_summ.readers.times import WHEN, count_from_first, match_times, seconds
 
 ENCLOSED_TIME = re.compile(rf"[\[(]\s?{WHEN}\s?[\])]\s*(?:[-–—|:](?:\s+|$))?")
 BARE_TIME = re.compile(rf"{WHEN}(?:\s*[-–—|:](?:\s+|$)|\s+|$)")
+AMOUNT_OF_TIME = re.compile(r"(?:\d+ [a-z]+ )++\D")  # "5 minutes is enough"
 INLINE_TIME = re.compile(r"[\[(](\d\d:\d\d:\d\d(?:\.\d{1,3})?)[\])]")
 SECTION_HEADING = re.compile(rf"(?:meeting |suggested |key )?(?:{SECTION}):?", re.IGNORECASE)
 TRANSCRIPT_HEADING = re.compile(r"\W{0,3}(?:(?:Full|Meeting|FULL|MEETING) )?(?:[Tt]ranscript|TRANSCRIPT):?")
-CODE_MARK = re.compile(r"[{}=<>_\\|]")
+INLINE_NAME = re.compile(r"(?<=[.?!] )([^\s:.?!,]{1,20}(?: [^\s:.?!,]{1,20}){0,2}): ")
+TAG = re.compile(r"[{<]\w{1,20}[}>]")  # such as <unk>
+CODE_MARK = re.compile(r"[{}=<>\\|]|\w\(")
 LONGEST_HEADER = 400  # words
+
+
+def is_stamp(match: re.Match[str], others: int) -> bool:
+    """Whether a time that opens a line cannot be speech, as "9:30 suits me" is."""
+    rest = match.string[match.end() :]
+    if match["start"].count(":") > 1:
+        return True
+    if rest[:1].islower():
+        return False
+    return "colon" in written_labels(rest) or (others > 1 and (not rest or likeness(rest[:80]) is Likeness.NAME))
 
 
 def take_times(lines: Sequence[Line]) -> list[Line]:
     """Move times from the starts of lines into their fields. A time on a line of its own goes to the next line."""
-    bare = {index: match for index, line in enumerate(lines) if (match := BARE_TIME.match(line.text))}
-    # "9:30 suits me" is speech, unless lines regularly start with a time.
-    regular = len(bare) > 1 and len(bare) * 4 >= len(lines)
+    matches = (BARE_TIME.match(line.text) for line in lines)
+    bare = {index: match for index, match in enumerate(matches) if match and not AMOUNT_OF_TIME.match(match.string)}
+    regular = len(bare) * 4 >= len(lines) and len(bare) > 2
     kept, waiting = [], None
     for index, line in enumerate(lines):
         match = ENCLOSED_TIME.match(line.text)
-        if not match and (match := bare.get(index)) and not regular:
-            rest = line.text[match.end() :]
-            precise = match["end"] or match["start"].count(":") > 1
-            if not (
-                precise or (not rest and len(bare) > 1) or "colon" in written_labels(rest) and not rest[0].islower()
-            ):
-                match = None
+        if index in bare and (regular or is_stamp(bare[index], len(bare))):
+            match = bare[index]
         if match:
             line.start, line.end = match_times(match)
             line.text, line.gap = line.text[match.end() :], Break.NONE
@@ -60,31 +69,30 @@ def is_title(line: Line) -> bool:
 def after_transcript_heading(lines: list[Line]) -> list[Line]:
     """Tools put their own summary, agenda and list of attendees above a heading "Transcript"."""
     for index, line in enumerate(lines[:-1]):
-        if TRANSCRIPT_HEADING.fullmatch(line.text):
+        if index == 0 and line.text.lower() == "text":  # the header of a table with one column
+            return lines[1:]
+        if TRANSCRIPT_HEADING.fullmatch(line.text) and not (index and is_open(lines[index - 1].text)):
             mid_speech = index > 0 and len(find_labels(lines[:index])) > len(find_labels(lines[index + 1 :]))
             return lines if mid_speech else lines[index + 1 :]
     return lines
 
 
 def header_length(lines: Sequence[Line], first_label: int | None) -> int:
-    """How many opening lines are a title, fields or an agenda."""
-    if first_label is not None:
-        before = lines[:first_label]
-        has_title = is_title(lines[0]) and not (first_label > 1 and lines[1].text[0].islower())
-        if not has_title and not any(map(is_field, before)):
-            return 0  # speech, before anybody is named
-        words = [line.text.count(" ") + 1 for line in lines]
-        if sum(words[:first_label]) <= max(LONGEST_HEADER, sum(words) // 10):
-            return first_label
-    first_time = next((index for index, line in enumerate(lines) if line.start is not None), 0)
+    """How many opening lines are a title, fields or an agenda. Other words before the first name or time are speech."""
+    first_time = next((index for index, line in enumerate(lines[:12]) if line.start is not None), None)
+    if first_label is None and first_time is None:
+        return fields_length(lines)
+    before = lines[: first_time if first_label is None else first_label]
     if (
-        first_time < 12
-        and not any(is_finished(line.text) for line in lines[:first_time])
-        and is_title(lines[0])
-        and first_time
+        any(is_field(line) or line.bullet for line in before)
+        and sum(line.text.count(" ") + 1 for line in before) <= LONGEST_HEADER
     ):
-        return first_time
-    return fields_length(lines)
+        return len(before)
+    for index, line in enumerate(before):
+        continued = index + 1 < len(before) and before[index + 1].text[0].islower()
+        if continued or line.start is not None or not (is_title(line) or is_direction(line.text)):
+            return index
+    return len(before)
 
 
 def fields_length(lines: Sequence[Line]) -> int:
@@ -117,7 +125,7 @@ def split_at_times(line: Line) -> Iterator[Line]:
         yield Line(text, line.speaker, seconds(time), line=line.line)
 
 
-def spread_times(lines: Sequence[Line], label_lines: set[int | None]) -> None:
+def spread_times(lines: Sequence[Fragment], label_lines: set[int | None]) -> None:
     """Give the later lines of a timed turn its time."""
     start = None
     for line in lines:
@@ -126,25 +134,45 @@ def spread_times(lines: Sequence[Line], label_lines: set[int | None]) -> None:
         start = line.start
 
 
-def read_speaker_text(raw_lines: Sequence[str]) -> list[Fragment]:
-    lines = after_transcript_heading(take_times(list(document_lines(raw_lines))))
-    if not lines:
-        return []
-    labels = find_labels(lines)
-    if not labels:
-        check_is_prose(" ".join(line.text for line in lines))
-    first, last = header_length(lines, min(labels, default=None)), footer_start(lines, labels)
-    openings = {lines[index + (not label.rest and index + 1 < len(lines))].line for index, label in labels.items()}
-    speech = attribute(lines[first:last], {index - first: label for index, label in labels.items()})
-    parts = [
-        part for line in speech if not line.heading and not is_direction(line.text) for part in split_at_times(line)
-    ]
-    spread_times(parts, openings)
-    count_from_first(parts)
-    return list(parts)
+def split_at_names(line: Line) -> list[Line]:
+    """A dialogue that has lost its line breaks, a turn a line."""
+    starts = [match.start() for match in INLINE_NAME.finditer(line.text) if likeness(match[1]) is Likeness.NAME]
+    if not starts or not INLINE_NAME.match(f". {line.text[:60]}", 2):
+        return [line]
+    return [replace(line, text=line.text[start:end].strip()) for start, end in pairwise([0, *starts, None])]
+
+
+def blank_repeated_names(lines: Sequence[Line], labels: Mapping[int, Label]) -> None:
+    """Text copied from Teams or Slack has the name or its initials once more above each label."""
+    for index, label in labels.items():
+        echoes = (label.name, "".join(word[0] for word in label.name.split()))
+        for above in range(index - 1, max(-1, index - 3), -1):
+            if label.rest or above in labels or above - 1 in labels or lines[above].text not in echoes:
+                break
+            lines[above].text = ""
 
 
 def check_is_prose(text: str) -> None:
-    sample = text[:20_000]
+    sample = TAG.sub("", text[:20_000])
     if not any(map(str.isalpha, sample)) or len(CODE_MARK.findall(sample)) > max(5, len(sample) // 50):
         raise InputError("does not look like a transcript: it holds numbers, code or markup rather than speech")
+
+
+def read_speaker_text(raw_lines: Sequence[str]) -> list[Fragment]:
+    lines = after_transcript_heading(take_times(list(document_lines(raw_lines))))
+    if len(lines) <= 1:
+        lines = [part for line in lines for part in split_at_names(line)]
+    if not lines:
+        return []
+    labels = find_labels(lines)
+    if len(labels) < 2:
+        check_is_prose(" ".join(line.text for line in lines))
+    first, last = header_length(lines, min(labels, default=None)), footer_start(lines, labels)
+    openings = {lines[index + (not label.rest and index + 1 < len(lines))].line for index, label in labels.items()}
+    blank_repeated_names(lines, labels)
+    speech = attribute(lines[first:last], {index - first: label for index, label in labels.items()})
+    speech = [line for line in speech if not line.heading and not is_direction(line.text)]
+    parts: list[Fragment] = [part for line in speech for part in split_at_times(line)]
+    spread_times(parts, openings)
+    count_from_first(parts)
+    return parts

@@ -1,20 +1,26 @@
 """Finding who speaks. A line alone cannot show that: the file's prevailing style of label decides."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile, zip_longest
+from itertools import islice, takewhile, zip_longest
 
 from hier_summ.readers.fragments import Break
 from hier_summ.readers.labels import STYLES, Label, Line, candidates
 from hier_summ.readers.names import Likeness, likeness
-from hier_summ.readers.sentences import is_finished
+from hier_summ.readers.sentences import is_finished, is_open
 
 # Ordinary text has lines in these styles too, so their names must recur.
 DOUBTFUL = frozenset(("dash", "stop", "heading", "alone"))
 BESIDE_TIME = frozenset(("above time", "below time"))
 SENTENCE_END = re.compile(r"[.?!…。？！]$|\w{4}[.?!] ")
-OPEN_ENDING = re.compile(r"(?:[,:]|\b(?:the|an?|to|of|in|on|with|for|is|called))$")
+
+
+def wrap_width(lines: Sequence[Line]) -> float:
+    """The width at which the text is wrapped, if most lines are about as long as the longest."""
+    widths = sorted(len(line.text) for line in lines)
+    return widths[-1] if widths[len(widths) // 2] > widths[-1] - 15 and widths[-1] > 30 else math.inf
 
 
 class Cast:
@@ -25,11 +31,15 @@ class Cast:
         self.openings = sum(not line.wrapped for line in lines)
         self.looks = {name: likeness(name) for name in {label.name for label in labels.values()}}
         self.counts = Counter(label.name.casefold() for label in labels.values())
+        self.width = wrap_width(lines)
+        # The habits of the file, against which a doubtful label is held.
         self.everywhere = len(labels) >= 0.9 * self.openings
+        self.punctuated = sum(is_finished(line.text) for line in lines) * 3 >= len(labels)
+        self.bulleted = sum(lines[index].bullet for index in labels) >= 0.75 * len(labels)
         self.lower_case = sum(self.looks[label.name] is Likeness.LOWER for label in labels.values()) * 4 > len(labels)
+        self.capitalised = sum(label.rest[:1].islower() for label in labels.values()) <= max(1, len(labels) / 50)
         self.accepted = {index: label for index, label in labels.items() if self.is_speaker(index)}
-        fields = list(takewhile(self.is_header_field, self.accepted)) if self.is_punctuated() else []
-        for index in fields if len(self.accepted) - len(fields) > 1 else ():
+        for index in self.header_fields():
             del self.accepted[index]
 
     def count(self, index: int) -> int:
@@ -37,11 +47,12 @@ class Cast:
 
     def is_speaker(self, index: int) -> bool:
         look, count, line = self.looks[self.labels[index].name], self.count(index), self.lines[index]
+        if look is Likeness.NONE or (line.bullet and not self.bulleted):  # an item in somebody's list
+            return False
         if self.style not in ("colon", "timed"):
             return self.is_plain_name(index)
-        if look is Likeness.NONE:
-            return False
-        if count > 2 and count * 4 > len(self.labels) and count * 10 > self.openings:
+        often = count > 2 or (count == 2 and self.everywhere and look is Likeness.SPEECH)
+        if often and count * 3 > len(self.labels) and count * 10 > self.openings:
             return True  # even "Subject" or "Question"
         # Where each cue has a label, as in Zoom's captions, it is a name however it looks.
         every_cue = self.everywhere and line.start is not None and not line.wrapped and len(self.labels) > 2
@@ -49,8 +60,7 @@ class Cast:
             return look > Likeness.FIELD
         if count > 1 and look >= Likeness.ODD:
             return look is Likeness.NAME or not self.is_mid_sentence(index)
-        fits = look is Likeness.NAME or (look is Likeness.LOWER and (self.lower_case or self.everywhere))
-        return fits and not self.is_mid_sentence(index)
+        return look >= Likeness.LOWER and self.speaks_once(index)
 
     def is_plain_name(self, index: int) -> bool:
         """Whether a label is a speaker in a style that has no colon or time to vouch for it."""
@@ -58,34 +68,57 @@ class Cast:
         if index - 1 in self.labels and not self.labels[index - 1].rest and self.count(index - 1) > count:
             return False  # a short reply under a name
         if self.style in DOUBTFUL or self.style in BESIDE_TIME:
-            return look is Likeness.NAME or (look >= Likeness.ODD and count > 2 and self.lower_case)
-        return look is Likeness.NAME or (look >= Likeness.ODD and (count > 2 or self.everywhere))
+            usual = (count > 2 and self.lower_case) or (look is Likeness.LOWER and self.is_between_sentences(index))
+            return look is Likeness.NAME or (look >= Likeness.ODD and usual)
+        return look is Likeness.NAME or (
+            look >= Likeness.ODD and (count > 2 or (self.everywhere and len(self.labels) > 1))
+        )
+
+    def speaks_once(self, index: int) -> bool:
+        """Whether a name that occurs once is a speaker, rather than a word before a colon."""
+        name, rest = self.labels[index][:2]
+        if self.looks[name] is Likeness.LOWER and not (self.lower_case or self.everywhere):
+            return self.is_between_sentences(index)
+        if " " not in name and self.lines[index].wrapped and self.everywhere:
+            return False
+        if " " not in name and rest[:1].islower() and self.capitalised and is_finished(rest) and len(self.labels) > 3:
+            return False  # "Docker: it is slow."
+        return not self.is_mid_sentence(index)
+
+    def is_between_sentences(self, index: int) -> bool:
+        """Whether a sentence ends before a label and another starts after it, which leaves it part of neither."""
+        after = self.labels[index].rest or (self.lines[index + 1].text if index + 1 < len(self.lines) else "")
+        return index > 0 and is_finished(self.lines[index - 1].text) and after[:1].isupper()
 
     def is_mid_sentence(self, index: int) -> bool:
-        if index == 0:
-            return False
         line, previous = self.lines[index], self.lines[index - 1]
-        if line.bullet:  # an item in somebody's list, unless every turn is one
-            return not self.everywhere or not (previous.bullet or index < 12)
-        if line.gap is Break.FIRM or is_finished(previous.text):
+        if index == 0 or line.gap is Break.FIRM or is_finished(previous.text):
             return False
-        one_word = " " not in self.labels[index].name
-        return line.wrapped or (one_word and not self.everywhere and bool(OPEN_ENDING.search(previous.text[-9:])))
+        if line.wrapped or self.everywhere:
+            return line.wrapped
+        name, rest = self.labels[index][:2]
+        was_full = line.start is None and len(previous.text) + len(name.split()[0]) >= self.width - 1
+        runs_on = " " not in name and (rest[:1].islower() or is_open(previous.text))
+        return self.punctuated and (was_full or runs_on) and not name[-1].isdigit()
 
-    def is_punctuated(self) -> bool:
-        finished = sum(is_finished(line.text) for line in self.lines)
-        return self.style == "colon" and finished * 3 >= len(self.accepted)
+    def header_fields(self) -> list[int]:
+        """Fields that we do not know, such as "Chair: Ann Lee". Their values are names, or known fields follow."""
+        brief = list(takewhile(self.is_brief_and_single, self.accepted)) if self.style == "colon" else []
+        if not brief or not self.punctuated or len(self.accepted) - len(brief) < 2:
+            return []
+        first_speech = next(islice(self.accepted, len(brief), None))
+        evident = [index for index in brief if likeness(self.labels[index].rest) is Likeness.NAME]
+        evident += [index for index, label in self.labels.items() if self.looks[label.name] is Likeness.FIELD]
+        last = max((index for index in evident if index < first_speech), default=-1)
+        return [index for index in brief if index <= last]
 
-    def is_header_field(self, index: int) -> bool:
-        """A field such as "Project: Apollo" occurs once, stands alone, and unlike the speech has no full stop."""
-        value = self.labels[index].rest
-        if self.count(index) > 1 or self.lines[index].start is not None or index + 1 == len(self.lines):
+    def is_brief_and_single(self, index: int) -> bool:
+        if self.count(index) > 1 or self.lines[index].start is not None:
             return False
-        following = self.lines[index + 1]
-        alone = index + 1 in self.labels or following.gap is Break.FIRM or not following.text[0].isalpha()
-        return value.casefold() in self.counts or (
-            alone and 0 < len(value.split()) <= 8 and not SENTENCE_END.search(value)
-        )
+        later = range(index + 1, min(index + 4, len(self.lines)))
+        below = takewhile(lambda place: place not in self.labels and self.lines[place].gap is not Break.FIRM, later)
+        value = " ".join([self.labels[index].rest, *(self.lines[place].text for place in below)])
+        return 0 < len(value.split()) <= 10 and not SENTENCE_END.search(value)
 
     def is_convincing(self) -> bool:
         """Whether the file names its speakers in this style, rather than having a few lines that look so."""
@@ -131,7 +164,8 @@ def find_labels(lines: Sequence[Line]) -> dict[int, Label]:
     # People who edit a transcript do not keep to its style.
     for style in ("timed", "spaced", "colon", "enclosed", "bold"):
         for index, label in styles[style].items():
-            if label.name.casefold() in known and (index > first or is_finished(label.rest)):
+            in_place = lines[index].bullet == best.bulleted and (index > first or is_finished(label.rest))
+            if label.name.casefold() in known and in_place:
                 found.setdefault(index, label)
     return found
 

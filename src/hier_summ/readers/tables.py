@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import mean
 from typing import NamedTuple
 
@@ -13,14 +14,13 @@ from hier_summ.readers.labels import Line
 from hier_summ.readers.layout import is_direction, is_notice, plain
 from hier_summ.readers.names import Likeness, likeness
 from hier_summ.readers.speakers import attribute, find_labels
-from hier_summ.readers.times import WHEN, count_from_first, scale_milliseconds, seconds
+from hier_summ.readers.times import MISSING, WHEN, count_from_first, scale_milliseconds, seconds
 
 DELIMITERS = "\t,;|"
 HEAD = 40  # lines among which the header row is sought
 NUMBER = re.compile(r"\d{1,15}(?:[.,]\d{1,20})?(?:[eE][-+]?\d{1,2})?")
 GROUPED = re.compile(r"\d{1,3}(?:([.,'’ \xa0\u202f])\d{3})(?:\1\d{3}){0,3}(?:[.,]\d{1,9})?")
 RANGE = re.compile(rf"[\[(]?{WHEN}[\])]?")
-MISSING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"))
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -38,60 +38,68 @@ def cells(line: str, delimiter: str) -> list[str]:
 
 def find_table(lines: Sequence[str]) -> Table | None:
     """The table's shape, from its header row or else from what its columns hold."""
-    head = [(index, line) for index, line in enumerate(lines[: HEAD * 3]) if line.strip()][:HEAD]
-    for index, line in head:
-        for delimiter in DELIMITERS:
-            columns = [cell.strip("*") for cell in cells(line, delimiter)] if delimiter in line else []
-            fields = find_fields(tuple(columns))
-            is_header = all(len(cell) < 40 for cell in columns) and (fields.speakers or fields.start or index == 0)
-            if fields.texts and is_header and line.rstrip()[-1] not in ".?!" and is_regular(head, index, delimiter):
-                return Table(delimiter, index + 1, columns, fields)
+    head = [(index, line[:20_000]) for index, line in enumerate(lines[: HEAD * 3]) if line.strip()][:HEAD]
+    for (place, (index, line)), delimiter in product(enumerate(head), DELIMITERS):
+        columns = [cell.strip("*") for cell in cells(line, delimiter)] if delimiter in line else []
+        fields, below = find_fields(tuple(columns)), [row for _, row in head[place + 1 :]]
+        known = sum(map(bool, fields))
+        if not known or max(map(len, columns)) > 40 or line.rstrip()[-1] in ".?!":
+            continue
+        if sum(delimiter in row for row in below) * 3 < len(below) or (
+            known < 2 and not is_machine_written([line], delimiter)
+        ):
+            continue
+        if fields.texts and (known > 1 or place == 0):
+            return Table(delimiter, index + 1, columns, fields)
+        if known > 1 and (table := guess_table(head[place:], delimiter)):
+            return table
     return next(filter(None, (guess_table(head, delimiter) for delimiter in DELIMITERS)), None)
 
 
-def is_regular(head: Sequence[tuple[int, str]], header: int, delimiter: str) -> bool:
-    rows = [line for index, line in head if index > header]
-    return sum(delimiter in line for line in rows) * 3 >= len(rows)
+def is_machine_written(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether no comma or semicolon is followed by a space, as one in a sentence would be."""
+    return delimiter in "\t|" or not any(f"{delimiter} " in re.sub('"[^"]*"', "", line) for line in lines)
 
 
 def guess_table(head: Sequence[tuple[int, str]], delimiter: str) -> Table | None:
     """A table whose header is missing or in words that we do not know."""
     rows = [cells(line, delimiter) for _, line in head]
-    if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) for row in rows):
+    if len(rows) < 2 or len(rows[0]) < 2 or any(len(row) != len(rows[0]) or ": " in f"{row[0]} " for row in rows[1:]):
         return None
     body = list(zip(*rows[1:], strict=True))
-    numeric = [index for index, column in enumerate(body) if all(is_time(cell) for cell in column)]
+    roles, machine_written = column_roles(body), is_machine_written([line for _, line in head], delimiter)
+    if "text" not in roles and machine_written and delimiter != "|" and len(rows) > 2:
+        raise InputError(f"is a table without a column of speech, such as 'text': it has {', '.join(rows[0]):.80}")
+    has_speakers = "speaker" in roles and machine_written and (delimiter == "\t" or len(rows) > 3)
+    if "text" not in roles or not ("start" in roles or has_speakers):
+        return None
+    first = dict(zip(roles, rows[0], strict=True))
+    if "start" in roles:
+        has_header = not is_time(first["start"])
+    else:
+        has_header = first["text"].isalpha() and first["speaker"] not in body[roles.index("speaker")]
+    return Table(delimiter, head[0][0] + has_header, roles, find_fields(tuple(roles)))
+
+
+def column_roles(columns: Sequence[Sequence[str]]) -> list[str]:
+    """For each column "start", "end", "speaker", "text", or "" if it is none of them."""
+    times = [index for index, column in enumerate(columns) if all(map(is_time, column))]
     lengths = {
-        index: mean(len(cell.split()) for cell in column) for index, column in enumerate(body) if index not in numeric
+        index: mean(len(cell.split()) for cell in column) for index, column in enumerate(columns) if index not in times
     }
-    text = max(lengths, key=lambda index: lengths[index], default=None)
-    machine_written = delimiter == "\t" or not any(
-        f"{delimiter} " in re.sub('"[^"]*"', "", line[:20_000]) for _, line in head
+    wordy = [index for index in lengths if lengths[index] >= 2.5 and not is_names(columns[index])]
+    roles = dict(zip((index for index in times if not is_counter(columns[index])), ("start", "end"), strict=False))
+    roles |= dict(
+        zip((index for index in lengths if index not in wordy and is_names(columns[index])), ("speaker",), strict=False)
     )
-    if text is None or lengths[text] < 2.5:
-        if machine_written and len(rows) > 2 and all(":" not in row[0] for row in rows):
-            raise InputError(f"is a table without a column of speech, such as 'text': it has {', '.join(rows[0]):.80}")
-        return None
-    speakers = [
-        index
-        for index in lengths
-        if index != text and all(likeness(cell.rstrip(":") or "x") >= Likeness.ODD for cell in body[index])
-    ]
-    times = [index for index in numeric if not is_counter(body[index])]
-    if not (times or speakers) or len(lengths) > 1 + len(speakers) or not (machine_written or times):
-        return None
-    if not times and all(row[0].endswith(":") for row in rows):
-        return None
-    names = dict(zip(times, ("start", "end"), strict=False)) | dict(zip(speakers, ("speaker",), strict=False))
-    columns = [(names | {text: "text"}).get(index, "") for index in range(len(body))]
-    has_header = (
-        not is_time(rows[0][times[0]])
-        if times
-        else len(rows[0][text].split()) == 1
-        and rows[0][speakers[0]] not in body[speakers[0]]
-        and rows[0][text].isalpha()
-    )
-    return Table(delimiter, head[0][0] + has_header, columns, find_fields(tuple(columns)))
+    if len(wordy) == 1:  # with two, there is no telling which is the speech
+        roles[wordy[0]] = "text"
+    return [roles.get(index, "") for index in range(len(columns))]
+
+
+def is_names(column: Sequence[str]) -> bool:
+    names = set(filter(None, column))
+    return bool(names) and all(likeness(name) >= Likeness.ODD and not name.endswith((".", "?")) for name in names)
 
 
 def is_time(cell: str) -> bool:
@@ -162,7 +170,11 @@ def records(lines: Sequence[str], table: Table) -> Iterator[tuple[int, dict[str,
 
 
 def read_table(lines: Sequence[str], table: Table) -> list[Fragment]:
-    rows, fields = list(records(lines, table)), table.fields
+    limit = csv.field_size_limit(2**31 - 1)  # the module's default would refuse a cell with an hour of speech
+    try:
+        rows, fields = list(records(lines, table)), table.fields
+    finally:
+        csv.field_size_limit(limit)
     times = [row[time.key] for _, row in rows for time in (fields.start, fields.end) if time and row[time.key]]
     # In "31", "2,434" the comma groups thousands, since a column of decimals would not lack them only below 1,000.
     grouped = all(GROUPED.fullmatch(cell) or (cell.isdecimal() and len(cell) < 4) for cell in times)

@@ -7,12 +7,13 @@ from hier_summ.readers.fragments import Fragment
 
 DAY = 86_400
 LATEST_START = 4 * 3600  # a first time beyond this is a time of day
+MISSING = frozenset(("", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none"))
 
 DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},?[ T]"
 CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,9}|[:;]\d\d(?!\d))?"
 UNITS = r"(?:\d{1,3} hours? )?\d{1,3} (?:minutes?(?: \d{1,2} seconds?)?|seconds?)"
 # A pattern without groups, for building others.
-TIME = rf"(?:(?:{DATE})?{CLOCK}(?: ?[AaPp]\.?[Mm]\b\.?|Z)?|{UNITS}|\d{{1,5}}\.\d{{1,3}}s\b)"
+TIME = rf"(?:(?:{DATE})?{CLOCK}(?: ?[AaPp]\.?[Mm]\b\.?|Z)?|{UNITS}(?:{CLOCK})?|\d{{1,5}}\.\d{{1,3}}s\b)"
 WHEN = rf"(?P<start>{TIME})(?: ?(?:-{{1,2}}>?|–) ?(?P<end>{TIME}))?"
 
 CLOCK_PARTS = re.compile(
@@ -22,7 +23,8 @@ CLOCK_PARTS = re.compile(
 )
 AMOUNT = r"(\d{1,9}(?:\.\d{1,12})?)"
 DURATION = re.compile(
-    rf"(?:pt)?(?:{AMOUNT} ?h(?:ours?)? ?)?(?:{AMOUNT} ?m(?:in(?:utes?)?)? ?)?(?:{AMOUNT} ?s(?:ec(?:onds?)?)?)?",
+    rf"(?:pt)?(?:{AMOUNT} ?h(?:ours?)? ?)?(?:{AMOUNT} ?m(?:in(?:utes?)?)? ?)?(?:{AMOUNT} ?s(?:ec(?:onds?)?)?)?"
+    rf"(?:(?<=[a-z]){CLOCK})?",  # copied from Teams, a time comes twice: "0 minutes 3 seconds0:03"
     re.IGNORECASE,
 )
 
