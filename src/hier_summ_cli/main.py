@@ -12,7 +12,8 @@ BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
 
 
 def complain(message: object) -> None:
-    print(f"hier-summ: {' '.join(str(message).split())}", file=sys.stderr)
+    """One line on standard error. A file's name or contents must not reach the terminal as control characters."""
+    print("hier-summ:", "".join(filter(str.isprintable, " ".join(str(message).split()))), file=sys.stderr)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,7 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     try:
         from hier_summ.errors import InputError
+        from hier_summ_cli.quiet import silence_libraries
 
+        silence_libraries()
         try:
             status = importlib.import_module(f"hier_summ_cli.{arguments.command}").run(arguments)
             sys.stdout.flush()

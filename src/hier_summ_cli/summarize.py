@@ -14,7 +14,6 @@ from accelerate.utils import gather_object, get_cpu_distributed_information
 from tqdm import tqdm
 
 from hier_summ.errors import InputError
-from hier_summ.reports.display import printable
 from hier_summ.summarizer import Summarizer
 from hier_summ.summary import Summary
 from hier_summ.transcript import Transcript
@@ -22,7 +21,6 @@ from hier_summ.writer import Writer
 from hier_summ_cli.destination import Destination
 from hier_summ_cli.main import BAD_INPUT, complain
 from hier_summ_cli.meetings import Meeting, find_meetings, is_corpus, list_folder
-from hier_summ_cli.quiet import silence_libraries
 
 BATCH_SIZE = 16  # meetings of a corpus, for each process
 
@@ -62,14 +60,13 @@ class Worker:
 
 
 def run(arguments: Namespace) -> int:
-    silence_libraries()
     # PartialState is global and changes how torch runs, so it is made only under a launcher.
     launched = get_cpu_distributed_information().world_size > 1
     state = PartialState(cpu=not torch.accelerator.is_available()) if launched else None
     writes = state is None or state.is_main_process
     files, messages, failed = _list_files(arguments.files)
     for message in messages if writes else ():
-        _tell(message)
+        complain(message)
     if not files:
         return BAD_INPUT
     destination = Destination.choose(arguments.output, arguments.format, arguments.files, files)
@@ -133,7 +130,7 @@ def _deliver(outcomes: Iterable[Outcome], destination: Destination) -> bool:
         for outcome in outcomes:
             progress.clear()
             for message in outcome.messages:
-                _tell(message)
+                complain(message)
             if outcome.report is None:
                 failed = True
             else:
@@ -148,7 +145,3 @@ def _about(meeting: Meeting, message: str) -> str:
     for name in (meeting.name, Path(meeting.name).name, meeting.stem, Transcript.id):
         message = message.removeprefix(f"{name}: ")
     return f"{meeting.name}: {message}"
-
-
-def _tell(message: str) -> None:
-    complain(printable(message))

@@ -6,33 +6,48 @@ from collections.abc import Iterable
 from hier_summ.vocabulary import bare, stem
 
 COMMITS = re.compile(
-    r"\bI(?:'ll| will| shall| can(?!')|'m (?:going to|gonna|happy to)| am going to| plan to| (?:need|have) to)(?! not| need you| ask you)\b"
+    r"\bI(?:'ll| will| shall| can(?!')|'m (?:going to|gonna|happy to)| am going to| plan to| (?:need"
+    r"|have) to)(?! not| need you| ask you)\b"
     r"|\b(?:let me(?! know)|leave (?:it|that) with me|(?:that's|it's) on me)\b",
     re.I,
 )
 REQUESTS = re.compile(
-    r"\b(?:(?:can|could|would|will) (?:you|someone|somebody|anyone)|(?:if|maybe) you (?:can|could)|do you (?:want|mind)|please"
+    r"\b(?:(?:can|could|would|will) (?:you|someone|somebody|anyone)|(?:if|maybe) you (?:can|could)"
+    r"|do you (?:want|mind)|please"
     r"|(?:need|like|want|ask) you to|you(?:'ll| will| should| need to|'re going to)|who (?:can|wants|will|is going))\b",
     re.I,
 )
 ASSIGNS = re.compile(
-    r"\b([^\W\d][\w'-]*(?: [A-Z][\w'-]*)?)(?:'ll| will| is going to|'s going to| has agreed to| is to|,? you(?:'ll| will))\b(?! not)"
+    r"\b([^\W\d][\w'-]*(?: [A-Z][\w'-]*)?)(?:'ll| will| is going to|'s going to| has agreed to| is to"
+    r"|,? you(?:'ll| will))\b(?! not)"
 )
 ADDRESSES = re.compile(r"(?:^|, )([^\W\d][\w'-]*)(?=[,?.])")
 
 _DAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 _MONTH = r"(?:january|february|march|april|(?-i:May)|june|july|august|september|october|november|december)"
-_ORDINAL = r"(?:\d{1,2}(?:st|nd|rd|th)|(?:twenty[- ]|thirty[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|twentie|thirtie)th))"
-_DATE = rf"(?:{_MONTH} (?:the )?(?:{_ORDINAL}|\d{{1,2}})|(?:the )?(?:{_ORDINAL}|\d{{1,2}}) (?:of )?{_MONTH}|\d{{4}}-\d\d-\d\d)"
+_ORDINAL = (
+    r"(?:\d{1,2}(?:st|nd|rd|th)|(?:twenty[- ]|thirty[- ])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin"
+    r"|ten|eleven|twelf|\w+teen|twentie|thirtie)th))"
+)
+_DATE = (
+    rf"(?:{_MONTH} (?:the )?(?:{_ORDINAL}|\d{{1,2}})|(?:the )?(?:{_ORDINAL}|\d{{1,2}}) (?:of )?{_MONTH}"
+    rf"|\d{{4}}-\d\d-\d\d)"
+)
 _PERIOD = rf"(?:week(?:end)?|month|quarter|year|sprint|term|morning|afternoon|evening|meeting|call|{_DAY})"
 _COUNT = r"(?:\d+|an?|one|two|three|four|five|six|ten|(?:a )?couple(?: of)?|(?:a )?few)"
 _CLOCK = r"(?:noon|midday|lunch(?:time)?|\d{1,2}(?::\d\d)? ?(?:[ap]m|[ap]\.m\.|o'clock)|\d{1,2}:\d\d)"
 _END = rf"(?:the )?end of (?:the |this |next )?(?:day|today|tomorrow|{_PERIOD}|{_MONTH})"
-_MOMENT = rf"(?:(?:{_DAY},? )?{_DATE}|(?:(?:this|next) )?(?:{_DAY}|tomorrow)(?: (?:morning|afternoon|evening|night|next week))?|today|tonight|{_END}|(?:this|next) (?:week(?:end)?|month|quarter|sprint|morning|afternoon|evening))"
+_MOMENT = (
+    rf"(?:(?:{_DAY},? )?{_DATE}|(?:(?:this|next) )?(?:{_DAY}|tomorrow)(?: (?:morning|afternoon|evening|night"
+    rf"|next week))?|today|tonight|{_END}|(?:this|next) (?:week(?:end)?|month|quarter|sprint|morning|afternoon"
+    rf"|evening))"
+)
 # A deadline is marked by its preposition. A plain date is one only if the task is not merely about that date.
 DEADLINE = re.compile(
-    rf"\b(?:(?:by|before|no later than) (?:{_CLOCK} (?:on )?{_MOMENT}|(?:early )?{_MOMENT}|{_CLOCK}|{_MONTH}|(?:the |our )?next {_PERIOD}|the weekend"
-    rf"|the {_ORDINAL}(?=\W*$|,| and| so)|EO[DW]|close of (?:business|play))|(?:within|in the next) {_COUNT} (?:hour|day|week|month)s?"
+    rf"\b(?:(?:by|before|no later than) (?:{_CLOCK} (?:on )?{_MOMENT}|(?:early )?{_MOMENT}|{_CLOCK}|{_MONTH}"
+    rf"|(?:the |our )?next {_PERIOD}|the weekend"
+    rf"|the {_ORDINAL}(?=\W*$|,| and| so)|EO[DW]|close of (?:business|play))|(?:within"
+    rf"|in the next) {_COUNT} (?:hour|day|week|month)s?"
     r"|(?:right |straight )?after (?:this|the) (?:meeting|call))(?![\w'])",
     re.I,
 )
@@ -56,7 +71,7 @@ def due_date(texts: Iterable[str]) -> str | None:
 
 
 def named_owner(text: str, speakers: Iterable[str], request: bool) -> str | None:
-    """The person whom the text addresses with a request, or says will do it, under their speaker label if they have one."""
+    """The person whom the text addresses with a request, or says will do it, by their speaker label."""
     labels = set(speakers)
     for found in (ADDRESSES if request else ASSIGNS).finditer(text):
         name = found[1]

@@ -10,7 +10,8 @@ from hier_summ.vocabulary import FILLERS, bare
 PROTECTED = re.compile(
     r"not|no|never|nor|neither|none|nobody|nothing|cannot|without|hardly|.*n't|wrong|sorry|instead|rather"  # negation
     r"|if|unless|until|whether|except|although|though|assum\w+|provided|suppos\w+|depend\w*|once|only|otherwise"
-    r"|maybe|perhaps|probably|possibly|likely|unlikely|might|may|could|hope\w*|hoping|ideally|potentially|think"  # hedges
+    r"|maybe|perhaps|probably|possibly|likely|unlikely|might|may|could|hope\w*|hoping|ideally|potentially"
+    r"|think"  # hedges
     r"|thought|guess|believe|seems?|apparently|almost|nearly|roughly|approximately|wonder\w*|imagine|expect\w*|doubt"
     r"|said|says|told|claim\w*|argu\w+|according|propos\w+|suggest\w*|option|idea|plan|goal|example|asked"  # reports
     r"|.*\d.*|two|three|four|five|six|seven|eight|nine|ten|\w+teen|twenty\S*|thirty\S*|f(?:or|if)ty\S*|half"  # numbers

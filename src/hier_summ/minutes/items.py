@@ -13,7 +13,8 @@ from hier_summ.summary import Sentence
 from hier_summ.vocabulary import content, overlap
 
 TENTATIVE = re.compile(
-    r"\?|\b(?:maybe|perhaps|probably|possibly|might|could|should|propos\w+|suggest\w*|recommend\w*|i think|i guess|i'd|i would"
+    r"\?|\b(?:maybe|perhaps|probably|possibly|might|could|should|propos\w+|suggest\w*|recommend\w*|i think"
+    r"|i guess|i'd|i would"
     r"|how about|what about|what if|why don't|wonder)\b",
     re.I,
 )

@@ -8,16 +8,21 @@ from hier_summ.minutes.meeting import ScoredMeeting
 _LEAD = r"\W*(?:(?:um|uh|oh|ah|hmm|well|so|and|then|i mean|honestly|actually)\W+)*"
 ACCEPTS = re.compile(
     _LEAD + r"(?:yes|yeah|yep|yup|sure|okay|ok|alright|all right|absolutely|definitely|certainly|of course|agreed?|fine"
-    r"|deal|done|perfect|great|good(?: idea| plan| call|\W*$)|no (?:problem|worries|objections?)|(?:will|we'll|can) do|on it"
-    r"|happy (?:to|with)|(?:that |it )?(?:sounds|works|makes sense)|that's (?:fine|good|great|fair|settled|agreed)|go (?:for it|ahead)"
-    r"|i agree|i(?:'ll| will| can)(?!'t| not)|i'm (?:fine|good|happy|on it|okay|in\b)|let's do|leave (?:it|that) with me|plus one)\b",
+    r"|deal|done|perfect|great|good(?: idea| plan| call|\W*$)|no (?:problem|worries|objections?)|(?:will|we'll"
+    r"|can) do|on it"
+    r"|happy (?:to|with)|(?:that |it )?(?:sounds|works|makes sense)|that's (?:fine|good|great|fair|settled"
+    r"|agreed)|go (?:for it|ahead)"
+    r"|i agree|i(?:'ll| will| can)(?!'t| not)|i'm (?:fine|good|happy|on it|okay|in\b)|let's do|leave (?:it"
+    r"|that) with me|plus one)\b",
     re.I,
 )
 OBJECTS = re.compile(
-    _LEAD
-    + r"(?:(?:yes|yeah|okay|sure|sorry)\W+)*(?:no\b(?! (?:problem|worries|objections?))|nope|nah|but\b|not (?:really|yet"
-    r"|this|now|sure|until)|i (?:can't|cannot|won't|disagree|don't (?:think|agree|like|want|have))|i'd rather|i'm (?:not|afraid|against)"
-    r"|we (?:can't|cannot|shouldn't|tried)|let's not|that (?:won't|wouldn't|doesn't) work|(?:that's|it's) too|hang on|hold on|wait\b)",
+    _LEAD + r"(?:(?:yes|yeah|okay|sure|sorry)\W+)*(?:no\b(?! (?:problem|worries|objections?))|nope|nah|but\b"
+    r"|not (?:really|yet"
+    r"|this|now|sure|until)|i (?:can't|cannot|won't|disagree|don't (?:think|agree|like|want|have))|i'd rather"
+    r"|i'm (?:not|afraid|against)"
+    r"|we (?:can't|cannot|shouldn't|tried)|let's not|that (?:won't|wouldn't|doesn't) work|(?:that's|it's) too"
+    r"|hang on|hold on|wait\b)",
     re.I,
 )
 REACH = 3  # utterances

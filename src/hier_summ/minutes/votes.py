@@ -11,11 +11,13 @@ from hier_summ.vocabulary import content
 _MATTER = r"(?:motion|item|resolution|ordinance|amendment|measure|vote)s?"
 CARRIED = re.compile(
     rf"\b{_MATTER}\b(?: \S+){{0,3}} (?:carrie[sd]|passe[sd]|(?:is|are) (?:approved|adopted)|moves forward)\b"
-    r"|\b(?:carrie[sd]|passe[sd]|approved|adopted) unanimously|\bayes have it|^\W*(?:that's |that is |that |it )?(?:carrie[sd]|passes)\W*$",
+    r"|\b(?:carrie[sd]|passe[sd]|approved|adopted) unanimously|\bayes have it|^\W*(?:that's |that is |that "
+    r"|it )?(?:carrie[sd]|passes)\W*$",
     re.I,
 )
 FAILED = re.compile(
-    rf"\b{_MATTER}\b(?: \S+){{0,3}} (?:fail(?:s|ed)|dies|(?:is|was) (?:defeated|lost|withdrawn)|does(?: not|n't) (?:carry|pass))|\b(?:noes|nays) have it",
+    rf"\b{_MATTER}\b(?: \S+){{0,3}} (?:fail(?:s|ed)|dies|(?:is|was) (?:defeated|lost|withdrawn)|does(?: not"
+    rf"|n't) (?:carry|pass))|\b(?:noes|nays) have it",
     re.I,
 )
 UNREAL = re.compile(r"\b(?:if|unless|whether|when|once|not|never|was|were|had|last|ago)\b|n't|\?", re.I)

@@ -10,7 +10,7 @@ FAR = 2000  # tokens: a repeat further away than this counts as none
 
 
 def token_features(input_ids: Tensor, layout: Layout) -> Tensor:
-    """(packed tokens, TOKEN_FEATURES): how rare a token is, how often the meeting uses it, and how near its repeats are.
+    """(packed tokens, TOKEN_FEATURES): a token's rarity, its count in the meeting, and how near its repeats are.
 
     A rare word that recurs is a subject; one that starts to recur marks a new topic; a close repeat is a restart.
     """
