@@ -30,6 +30,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     "decoder-lm": {"attention": "none", "heads": []},
     "compact": COMPACT,
     "pointer-generator": COMPACT | {"attention": "flat"},
+    "backbone": COMPACT
+    | {
+        "backbone": "facebook/bart-base",
+        "encoder_size": 64,
+        "label_smoothing": 0.0,
+        "tie_word_embeddings": False,
+        "read_tokens": 2000,
+        "shortlist": 3000,
+    },
     "minutes": COMPACT
     | {
         "vocab_size": 16000,
@@ -63,6 +72,15 @@ class HierSummConfig(PreTrainedConfig):
     copying: bool = False
     tie_word_embeddings: bool = False
 
+    # A pretrained BART or T5, as a Hub id or a folder. It reads the words and writes, in place of the GRU decoder.
+    backbone: str | None = None
+    lora_rank: int = 16  # 0: train the backbone's layers in full
+    tune_encoder: bool = False  # train the backbone's encoder too, at about three times the cost
+    read_tokens: int | None = None  # the backbone reads this many tokens of the most salient utterances; None or 0: all
+    chunk_tokens: int = 512  # and this many at a time
+    # The backbone writes only its commonest this many tokens, the transcript's and training summaries'; None or 0: any.
+    shortlist: int | None = None
+
     heads: list[str] | None = None  # None: dialogue_act and salience
     thresholds: dict[str, float] | None = None  # the probability at which a head says yes; 0.5 if not listed
     sections: list[str] | None = None  # the sections that the model writes; None: the abstract
@@ -87,7 +105,22 @@ class HierSummConfig(PreTrainedConfig):
         self.heads = ["dialogue_act", "salience"] if self.heads is None else self.heads
         self.sections = self.sections or ["abstract"]
         self.is_encoder_decoder = self.decoder_size is not None
+        self.read_tokens = self.read_tokens or None
+        if self.backbone:
+            self._check_backbone_settings()
         super().__post_init__(**kwargs)
+
+    def _check_backbone_settings(self) -> None:
+        if self.attention != "hierarchical" or self.decoder_size is None:
+            raise InputError("a model with a backbone needs a decoder and hierarchical attention")
+        if min(self.lora_rank, self.read_tokens or 0, self.shortlist or 0) < 0 or self.chunk_tokens < 3:
+            raise InputError("lora_rank, read_tokens and shortlist cannot be negative, nor chunk_tokens under 3")
+        if self.read_tokens and "salience" not in (self.heads or ()):
+            raise InputError("read_tokens needs the salience head, which chooses what is read")
+        if self.shortlist and self.label_smoothing:
+            raise InputError("with a shortlist, label_smoothing must be 0")
+        if {"keep", "title"} & set(self.heads or ()):
+            raise InputError("a model with a backbone has no heads for words, such as keep and title")
 
     @classmethod
     def from_preset(cls, name: str, **overrides: Any) -> "HierSummConfig":

@@ -24,7 +24,8 @@ class WordEncoder(nn.Module):
         super().__init__()
         self.config = config
         self.width = 2 * config.encoder_size
-        self.embeddings = nn.Embedding(config.vocab_size, config.embedding_size)
+        # A backbone's embeddings take this place when it is attached.
+        self.embeddings = nn.Module() if config.backbone else nn.Embedding(config.vocab_size, config.embedding_size)
         self.dropout = outer_dropout(config)
         inputs = config.embedding_size + TOKEN_FEATURES * config.meeting_features
         self.gru = BiGRU(inputs, config.encoder_size, config.encoder_layers, config.dropout, spread=2)

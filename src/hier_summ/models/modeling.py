@@ -3,12 +3,16 @@
 from typing import Any
 
 import torch
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
+from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
 from hier_summ.errors import InputError
 from hier_summ.losses import likelihood_loss
+from hier_summ.models.backbone import BorrowedEmbeddings, load_backbone
+from hier_summ.models.backbone_decoder import BackboneDecoder
 from hier_summ.models.configuration import HierSummConfig
 from hier_summ.models.decoder import GRUDecoder
 from hier_summ.models.encoder import Heads, UtteranceEncoder, WordEncoder
@@ -16,10 +20,14 @@ from hier_summ.models.generation import OWN_SETTINGS, HierSummGenerationMixin, g
 from hier_summ.models.layout import Layout
 from hier_summ.models.outputs import EncoderOutput, SummarizerOutput
 from hier_summ.models.publishing import PublishingMixin
+from hier_summ.models.tokenization import HierSummTokenizer
+
+HUB_OPTIONS = ("cache_dir", "local_files_only", "revision", "subfolder", "token")
 
 
 class HierSummPreTrainedModel(PublishingMixin, PreTrainedModel):
     config_class = HierSummConfig
+    decoder: Any
     base_model_prefix = "encoder"
     accepts_loss_kwargs = False  # our losses are means, which the Trainer must divide by its accumulation steps
 
@@ -37,6 +45,10 @@ class HierSummPreTrainedModel(PublishingMixin, PreTrainedModel):
         model, report = super().from_pretrained(
             name, *args, output_loading_info=True, **(options | {"use_safetensors": True})
         )
+        if model.config.backbone:
+            path = cached_file(name, SAFE_WEIGHTS_NAME, **{key: options[key] for key in HUB_OPTIONS if key in options})
+            model._attach_backbone()
+            report["missing_keys"] = model._load_trained(load_file(path))
         if report["missing_keys"]:
             raise InputError(f"the checkpoint lacks weights, such as {min(report['missing_keys'])}")
         if model.can_generate():
@@ -44,18 +56,47 @@ class HierSummPreTrainedModel(PublishingMixin, PreTrainedModel):
                 setattr(model.generation_config, setting, getattr(model.generation_config, setting, off))
         return (model, report) if output_loading_info else model
 
+    def _finish(self) -> None:
+        """Ends __init__. Under from_pretrained no weights exist yet, so the backbone is attached afterwards."""
+        if self.config.backbone:
+            self._keys_to_ignore_on_load_unexpected = [r"^decoder\.", r"words\.embeddings\."]
+        self.post_init()
+        if self.config.backbone and self.device.type != "meta":
+            tokenizer = HierSummTokenizer.from_backbone(self.config.backbone)
+            ids = {f"{name}_token_id": getattr(tokenizer, f"{name}_token_id") for name in ("pad", "bos", "eos", "sep")}
+            self.config.update(ids | {"decoder_start_token_id": tokenizer.bos_token_id, "vocab_size": len(tokenizer)})
+            self._attach_backbone()
+
+    def _attach_backbone(self) -> None:
+        device, dtype = self.device, self.dtype
+        backbone = load_backbone(self.config.backbone, dtype)
+        self.base_model.words.embeddings = BorrowedEmbeddings(self.config, backbone)
+        if self.can_generate():
+            self.decoder = BackboneDecoder(self.config, backbone)
+        self.to(device, dtype).train(self.training)
+
+    def _load_trained(self, weights: dict[str, Tensor]) -> list[str]:
+        """Returns the names that `weights` lacks."""
+        if self.base_model is self:
+            weights = {name.removeprefix("encoder."): tensor for name, tensor in weights.items()}
+        return self.load_state_dict(weights, strict=False).missing_keys
+
 
 class HierSummModel(HierSummPreTrainedModel):
     """The hierarchical encoder and its heads."""
 
     _keys_to_ignore_on_load_unexpected = [r"^decoder\."]
 
-    def __init__(self, config: HierSummConfig) -> None:
+    def __init__(self, config: HierSummConfig, alone: bool = True) -> None:
+        """Unless it is `alone`, the summarizer around it attaches any backbone."""
         super().__init__(config)
         self.words = WordEncoder(config)
         self.utterances = UtteranceEncoder(config, self.words.width)
         self.heads = Heads(config, self.words.width, self.utterances.width)
-        self.post_init()
+        if alone:
+            self._finish()
+        else:
+            self.post_init()
 
     def get_input_embeddings(self) -> nn.Module:
         return self.words.embeddings
@@ -95,13 +136,14 @@ class HierSummForConditionalGeneration(HierSummPreTrainedModel, HierSummGenerati
         if config.decoder_size is None:
             raise InputError("this model selects what was said and has no decoder: load it with AutoModel")
         reads = config.attention != "none"
-        self.encoder = HierSummModel(config) if reads else NoEncoder()
-        self.decoder = GRUDecoder(config, config.decoder_size)
-        shared = ["decoder.embeddings.weight", "decoder.output.weight"]
-        source = "encoder.words.embeddings.weight" if reads else shared.pop(0)
-        self._tied_weights_keys = dict.fromkeys(shared, source)
+        self.encoder = HierSummModel(config, alone=False) if reads else NoEncoder()
+        if not config.backbone:
+            self.decoder = GRUDecoder(config, config.decoder_size)
+            shared = ["decoder.embeddings.weight", "decoder.output.weight"]
+            source = "encoder.words.embeddings.weight" if reads else shared.pop(0)
+            self._tied_weights_keys = dict.fromkeys(shared, source)
+        self._finish()
         self.generation_config = generation_config_for(config)
-        self.post_init()
 
     def get_input_embeddings(self) -> nn.Module:
         return self.decoder.embeddings
@@ -117,11 +159,14 @@ class HierSummForConditionalGeneration(HierSummPreTrainedModel, HierSummGenerati
         cache: Any = None,
         labels: Tensor | None = None,
         use_cache: bool | None = None,
+        salience_labels: Tensor | None = None,
         **kwargs: Any,
     ) -> SummarizerOutput:
-        """`labels` is (batch, steps), with -100 for padding."""
+        """`labels` is (batch, steps), with -100 for padding. In training, `salience_labels` choose what a backbone reads."""
         if encoder_outputs is None:
             encoder_outputs = self.encoder(input_ids, attention_mask, utterance_ids, speaker_ids)
+        if self.config.backbone and encoder_outputs.passage is None:
+            encoder_outputs["passage"] = self.decoder.read(encoder_outputs, salience_labels, self.training)
         if decoder_input_ids is None:
             if labels is None:
                 raise InputError("pass labels or decoder_input_ids, or call generate()")

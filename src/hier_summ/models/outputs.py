@@ -9,6 +9,16 @@ from transformers.utils import ModelOutput
 from hier_summ.models.layout import Layout
 
 
+@dataclass(frozen=True)
+class Passage:
+    """The utterances that a backbone has read, with the markers around each chunk."""
+
+    states: Tensor  # (batch, tokens, the backbone's width)
+    ids: Tensor  # (batch, tokens)
+    owners: Tensor  # (batch, tokens) each token's utterance; markers and padding point one past the last
+    mask: Tensor  # (batch, tokens)
+
+
 @dataclass
 class EncoderOutput(ModelOutput):
     last_hidden_state: Tensor | None = None  # (batch, tokens, width) from the word level
@@ -17,6 +27,7 @@ class EncoderOutput(ModelOutput):
     head_logits: dict[str, Tensor] | None = None
     input_ids: Tensor | None = None  # for copying
     layout: Layout | None = None
+    passage: Passage | None = None  # added when a backbone's decoder first needs it; the heads do not
 
 
 @dataclass

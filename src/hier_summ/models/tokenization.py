@@ -6,10 +6,12 @@ from itertools import groupby, takewhile
 from typing import Any
 
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
-from transformers import BatchEncoding, TokenizersBackend
+from transformers import AutoTokenizer, BatchEncoding, TokenizersBackend
 
 from hier_summ.errors import InputError
+from hier_summ.models.backbone import backbone_folder
 from hier_summ.transcript import Transcript, Utterance
+from hier_summ.vocabulary import FILLERS, bare
 
 IGNORED = -100
 SPECIAL_TOKENS = {"pad_token": "<pad>", "bos_token": "<s>", "eos_token": "</s>", "sep_token": "<sep>"}
@@ -51,6 +53,20 @@ class HierSummTokenizer(TokenizersBackend):
         )
         backend.train_from_iterator(texts, trainer)
         return cls(tokenizer_object=backend, speaker_names=speaker_names, split_special_tokens=True, **SPECIAL_TOKENS)
+
+    @classmethod
+    def from_backbone(cls, name: str, speaker_names: bool = True, fillers: bool = False) -> "HierSummTokenizer":
+        """A backbone's vocabulary, and a separator. Without `fillers`, "um" and its like are not read."""
+        source = AutoTokenizer.from_pretrained(backbone_folder(name), trust_remote_code=False)
+        backend = source.backend_tokenizer
+        backend.no_truncation()
+        backend.no_padding()
+        if isinstance(backend.pre_tokenizer, pre_tokenizers.ByteLevel):
+            backend.pre_tokenizer.add_prefix_space = True  # a line's first word is the same token as elsewhere
+        start = source.bos_token or source.pad_token  # T5 starts from padding
+        tokens = SPECIAL_TOKENS | {"pad_token": source.pad_token, "bos_token": start, "eos_token": source.eos_token}
+        options = {"speaker_names": speaker_names, "fillers": fillers, "split_special_tokens": True}
+        return cls(tokenizer_object=backend, **options, **tokens)
 
     def __call__(
         self,
@@ -98,7 +114,10 @@ class HierSummTokenizer(TokenizersBackend):
 
     def _spoken(self, utterance: Utterance) -> str:
         name = self.init_kwargs.get("speaker_names", True) and (utterance.role or utterance.speaker)
-        return f"{name}: {utterance.text}" if name else utterance.text
+        text = utterance.text
+        if not self.init_kwargs.get("fillers", True):
+            text = " ".join(word for word in text.split() if bare(word) not in FILLERS) or text
+        return f"{name}: {text}" if name else text
 
     def token_words(self, utterance: Utterance) -> list[int]:
         """For each token of an utterance, the index of its word in `text.split()`; -1 within the speaker's name."""

@@ -27,6 +27,10 @@ def initial_model(recipe: Recipe, meetings: Sequence[Summary]) -> tuple[Any, Hie
 
 def _from_scratch(recipe: Recipe, meetings: Sequence[Summary]) -> tuple[Any, HierSummTokenizer]:
     config = HierSummConfig.from_preset(recipe.preset, **recipe.model)
+    if config.backbone:
+        if recipe.embeddings_from:
+            raise InputError("the recipe: a model with a backbone uses its embeddings, so omit embeddings_from")
+        return model_class_for(config)(config), HierSummTokenizer.from_backbone(config.backbone, **recipe.tokenizer)
     tokenizer = HierSummTokenizer.train(_texts(meetings), config.vocab_size, **recipe.tokenizer)
     config.vocab_size = len(tokenizer)  # a small corpus runs out of merges
     model = model_class_for(config)(config)

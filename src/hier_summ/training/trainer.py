@@ -12,7 +12,7 @@ from hier_summ.errors import InputError
 from hier_summ.losses import PAPER_WEIGHTS, loss_terms, total_loss
 from hier_summ.training.collator import MeetingCollator
 
-MODEL_INPUTS = ("input_ids", "attention_mask", "utterance_ids", "speaker_ids", "labels")
+MODEL_INPUTS = ("input_ids", "attention_mask", "utterance_ids", "speaker_ids", "labels", "salience_labels")
 
 
 @dataclass
@@ -23,6 +23,7 @@ class HierSummTrainingArguments(Seq2SeqTrainingArguments):
     patience: int | None = field(
         default=None, metadata={"help": "Stop after this many evaluations without a gain, and keep the best model."}
     )
+    restore_callback_states_from_checkpoint: bool = True  # or resuming would renew the patience
     remove_unused_columns: bool = False  # the collator needs whole meetings
     dataloader_pin_memory: bool = field(default_factory=torch.cuda.is_available)
 
@@ -31,7 +32,11 @@ class HierSummTrainingArguments(Seq2SeqTrainingArguments):
             raise InputError("set label_smoothing in the model's config; label_smoothing_factor drops the other terms")
         self.loss_weights = PAPER_WEIGHTS | self.loss_weights
         self.label_names = ["labels"]
+        # Without this, processes launched on a machine with no GPU would each train a model of their own.
+        self.use_cpu |= not torch.accelerator.is_available()
         if self.patience:
+            if self.eval_strategy == "no":
+                raise InputError("patience needs validation meetings and an eval_strategy")
             self.load_best_model_at_end = True
         super().__post_init__()
 
@@ -40,6 +45,8 @@ class HierSummTrainer(Seq2SeqTrainer):
     """Trains either model on labelled meetings: Summary objects, or rows such as `load_corpus` gives."""
 
     def __init__(self, model: Any, args: HierSummTrainingArguments, *, processing_class: Any, **options: Any) -> None:
+        if not isinstance(args, HierSummTrainingArguments):
+            raise InputError("pass HierSummTrainingArguments, which add the loss weights to Seq2SeqTrainingArguments")
         if unknown := args.loss_weights.keys() - {*PAPER_WEIGHTS, "evidence", *model.config.heads}:
             raise InputError(f"loss_weights: the model has no term '{min(unknown)}'")
         options.setdefault("data_collator", MeetingCollator(processing_class, model.config))
@@ -52,7 +59,8 @@ class HierSummTrainer(Seq2SeqTrainer):
         outputs = model(**_model_inputs(inputs))
         terms = loss_terms(outputs, inputs, self.args.loss_weights)
         for name, term in terms.items():
-            self._terms[f"{'' if model.training else 'eval_'}{name}_loss"].append(term.detach())
+            per_meeting = term.detach().expand(len(inputs["input_ids"]))  # batches may differ in size
+            self._terms[f"{'' if model.training else 'eval_'}{name}_loss"].append(per_meeting)
         loss = total_loss(terms, self.args.loss_weights)
         return (loss, outputs) if return_outputs else loss
 
@@ -76,9 +84,15 @@ class HierSummTrainer(Seq2SeqTrainer):
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         super().log(logs | (self._take_means(list(self._terms)) if "loss" in logs else {}), start_time)
 
+    def _issue_warnings_after_load(self, load_result: Any) -> None:
+        # A checkpoint holds tied weights once and may omit frozen ones. The original calls those missing.
+        own = {name for name, parameter in self.model.named_parameters() if parameter.requires_grad}
+        if lost := own.intersection(load_result.missing_keys):
+            raise InputError(f"the training checkpoint lacks weights, such as {min(lost)}")
+
     def _take_means(self, names: list[str]) -> dict[str, float]:
         return {
-            name: self.accelerator.reduce(torch.stack(self._terms.pop(name)).mean(), "mean").item() for name in names
+            name: self.accelerator.reduce(torch.cat(self._terms.pop(name)).mean(), "mean").item() for name in names
         }
 
 
