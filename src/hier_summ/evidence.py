@@ -1,19 +1,48 @@
 """Which utterances support a generated sentence."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from hier_summ.summary import Sentence
+from hier_summ.transcript import Transcript
+from hier_summ.vocabulary import content
 
 MOST = 6
 SHARE_OF_BEST = 0.2
 
 
-def with_evidence(sentence: Sentence) -> Sentence:
-    """The few utterances with the most attention."""
-    if sentence.attention is None:
-        return sentence
-    weights = np.array(sentence.attention)
-    best = np.argsort(-weights, kind="stable")[:MOST]
-    return replace(sentence, evidence=tuple(sorted(best[weights[best] >= SHARE_OF_BEST * weights.max()].tolist())))
+def word_overlap(texts: Sequence[str], transcript: Transcript) -> np.ndarray:
+    """(texts, utterances): the content words that they share, each weighted by its rarity in the meeting."""
+    users = defaultdict(list)
+    for index, utterance in enumerate(transcript.utterances):
+        for word in content(utterance.text):
+            users[word].append(index)
+    count = len(transcript.utterances)
+    scores = np.zeros((len(texts), count))
+    for row, text in zip(scores, texts, strict=True):
+        for word in sorted(content(text) & users.keys()):
+            row[users[word]] += np.log1p(count / len(users[word]))
+    return scores
+
+
+def combined(overlap: np.ndarray, attention: np.ndarray) -> np.ndarray:
+    """Their product, softened so that neither can veto an utterance. benchmarks/evidence.py compares the three."""
+    return (1 + overlap) * np.sqrt(attention + 0.1 / attention.shape[-1])
+
+
+def best_utterances(scores: np.ndarray, share: float = SHARE_OF_BEST) -> tuple[int, ...]:
+    """The few that score at least `share` of the best, in the order in which they were said."""
+    best = np.argsort(-scores, kind="stable")[:MOST]
+    return tuple(sorted(best[(scores[best] > 0) & (scores[best] >= share * scores.max())].tolist()))
+
+
+def with_evidence(sentences: Sequence[Sentence], transcript: Transcript) -> tuple[Sentence, ...]:
+    """Cite utterances for each sentence that has attention."""
+    overlaps = word_overlap([sentence.text for sentence in sentences], transcript)
+    return tuple(
+        replace(one, evidence=best_utterances(combined(overlap, np.array(one.attention)))) if one.attention else one
+        for one, overlap in zip(sentences, overlaps, strict=True)
+    )

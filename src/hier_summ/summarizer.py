@@ -101,7 +101,7 @@ class Summarizer:
             for transcript, lines in zip(
                 batch, write_lines(self.model, self.tokenizer, batch, **settings), strict=True
             ):
-                summaries.append(Summary(transcript, tuple(map(with_evidence, into_sections(lines, self.sections)))))
+                summaries.append(Summary(transcript, with_evidence(into_sections(lines, self.sections), transcript)))
         return summaries
 
     def _domain_notice(self, transcript: Transcript) -> tuple[str, ...]:

@@ -162,7 +162,7 @@ class HierSummForConditionalGeneration(HierSummPreTrainedModel, HierSummGenerati
         salience_labels: Tensor | None = None,
         **kwargs: Any,
     ) -> SummarizerOutput:
-        """`labels` is (batch, steps), with -100 for padding. In training, `salience_labels` choose what a backbone reads."""
+        """`labels` is (batch, steps), with -100 for padding. `salience_labels` guide a backbone in training."""
         if encoder_outputs is None:
             encoder_outputs = self.encoder(input_ids, attention_mask, utterance_ids, speaker_ids)
         if self.config.backbone and encoder_outputs.passage is None:
