@@ -24,8 +24,9 @@ def apply_rules(turn: Sequence[Word], marks: Sequence[str], restart_mark: str) -
     """Mark restarts, end the turn, put a comma after a reply that opens a sentence, and end a question as one."""
     keys = [word.key for word in turn]
     marks = [word.mark or mark for word, mark in zip(turn, marks, strict=True)]
-    for index in _restarts(keys):
-        marks[index] = marks[index] or restart_mark
+    for first, last in _restarts(keys):
+        if not any(marks[first : last + 1]):
+            marks[last] = restart_mark
     if marks[-1] not in TURN_ENDS:
         marks[-1] = "."
     start = 0
@@ -38,9 +39,9 @@ def apply_rules(turn: Sequence[Word], marks: Sequence[str], restart_mark: str) -
     return marks
 
 
-def _restarts(keys: list[str]) -> Iterator[int]:
-    """The last word of each phrase of two or three words that is said again at once."""
+def _restarts(keys: list[str]) -> Iterator[tuple[int, int]]:
+    """The first and last word of each phrase of two or three words that is said again at once."""
     for size in (2, 3):
         for start in compress(count(), map(eq, keys, keys[size:])):
             if keys[start : start + size] == keys[start + size : start + 2 * size]:
-                yield start + size - 1
+                yield start, start + size - 1

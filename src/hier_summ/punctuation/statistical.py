@@ -33,7 +33,7 @@ class StatisticalSettings:
     before: bool = True
     after: bool = True
     rules: bool = True
-    threshold: float = 0.6  # how likely it must be that some mark stands in a gap
+    threshold: float = 0.66  # how likely it must be that some mark stands in a gap
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from hier_summ.punctuation.words import Word, split_words
+from hier_summ.punctuation.words import SENTENCE_ENDS, Word, split_words
 from hier_summ.transcript import Utterance
 
 LONGEST_RUN = 50  # words without a mark, or without a capital, that careful text hardly ever reaches
@@ -34,6 +34,9 @@ def find_needs(utterances: Sequence[Utterance]) -> Needs:
     def size(indices: Sequence[int]) -> int:
         return sum(len(words[index]) for index in indices)
 
+    def sentences(indices: Sequence[int]) -> int:
+        return sum(word.mark in SENTENCE_ENDS for index in indices for word in words[index])
+
     def throughout(shows: Callable[[Word], bool], rarity: int) -> set[int]:
         """The whole transcript, or all of a speaker's part, if fewer than one word in `rarity` shows a feature."""
         shown = {index: sum(map(shows, turn)) for index, turn in words.items()}
@@ -46,7 +49,7 @@ def find_needs(utterances: Sequence[Utterance]) -> Needs:
         return [list(run) for passes, run in groupby(texts, lambda index: test(texts[index])) if passes]
 
     shouts = [run for run in runs(_is_shouted) if size(run) > LONGEST_SHOUT or len(run) == len(texts)]
-    whispers = [run for run in runs(str.islower) if size(run) >= LONGEST_RUN and len(run) > 1]
+    whispers = [run for run in runs(str.islower) if size(run) >= LONGEST_RUN and sentences(run) > 2]
     lower = throughout(lambda word: word.text != word.text.lower(), WORDS_PER_CAPITAL)
     return Needs(
         marks=throughout(lambda word: bool(word.mark), WORDS_PER_MARK) | _in_long_runs(words),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from hier_summ.punctuation.words import SENTENCE_ENDS, Word, is_address
 
@@ -31,6 +32,7 @@ def _as_written(mark: str, closing: str) -> str:
     return "" if mark == "." and closing.endswith(".") else mark  # an abbreviation's full stop serves twice
 
 
+@lru_cache(maxsize=1 << 14)
 def _with_capitals(text: str, spelling: str, opens_sentence: bool) -> str:
     if text != text.lower() or is_address(text) or not _LATIN.search(text):
         return text
