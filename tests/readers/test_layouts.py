@@ -175,6 +175,7 @@ def test_names_of_many_shapes(layout, names):
         ("sep=;\nTEXT;NAME;START_MS\n", "{text};{name};{ms}\n"),
         ("Launch review,,\n,,\nTime,Who,Text\n", '{short},{name},"{text}"\n,,\n'),
         ("speaker,start,text\n", "{name},{s},{text}\n"),
+        ("speaker;start (s);text\n", "{name};{s}.000;{text}\n"),
         ("Sprecher;Zeit;Beitrag\n", "{name};{hms};{text}\n"),
         (",speaker,start (s),duration,text\n", '0,{name},{s},4,"{text}"\n'),
         ("Timestamp\tSpeaker\tText\n", "{mmss} - {end}\t{name}\t{text}\n"),
@@ -347,3 +348,13 @@ def test_numbered_turns_keep_their_wrapped_lines():
 )
 def test_near_misses(text, speakers):
     assert [str(speaker) for speaker, _, _ in said(text)] == speakers.split()
+
+
+def test_a_slow_chat_is_not_in_milliseconds():
+    table = "time,name,text\n0:10:00,Ann,ok\n0:25:00,Bob,yes\n0:50:00,Ann,done\n"
+    assert [start for _, start, _ in said(table)] == [600, 1500, 3000]
+
+
+def test_a_table_of_actions_below_a_dialogue_is_not_the_transcript():
+    foot = "\n## Action items\n\n| Who | Comment |\n|---|---|\n| Jon | Tell Sales. |\n"
+    assert said(laid_out("[{hms}] {name}: {text}\n", foot=foot)) == TURNS

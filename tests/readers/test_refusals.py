@@ -59,6 +59,8 @@ BAD = {
     "newer text": (b"# hier-summ transcript, format 9\nHi.", "newer release"),
     "other table": (b"city,people,area\nOslo,700000,454\nBergen,290000,465\n", "without a column of speech"),
     "bad time": (b"start,text\n1,Hello.\nsoon,Goodbye.\n", "line 3: cannot read 'soon'"),
+    "short row": (b"speaker,start,text\nAnn,Hello.\nBob,2,Yes.\n", "line 2: has fewer cells"),
+    "open quotation": (b'speaker,text\nAnn,"Hello.\nBob,"Yes, do."\n', "line 2 is never closed"),
     "stray comma": (b"text,speaker\nYes, please,Ann\n", "line 2: has more cells"),
 }
 

@@ -89,7 +89,7 @@ def from_data(data: Any, name: str) -> Transcript:
         if data and all(isinstance(item, str) for item in data):
             lines = [" ".join(item.split()) for item in data]
             return assemble(read_speaker_text(lines), name)
-        if any(map(is_saved_json, data)):
+        if data and is_saved_json(data[0]):
             if len(data) > 1:
                 raise InputError(f"holds {len(data)} meetings, where one transcript is expected")
             return read_saved_json(data[0])

@@ -70,7 +70,8 @@ def tidy(fragments: Sequence[Fragment]) -> list[Fragment]:
     for fragment in fragments:
         if not (fragment.text.isascii() and fragment.text.isalpha()):
             fragment.text = " ".join(SOUND.sub(" ", visible(fragment.text)).split())
-        gap = max(gap, fragment.gap)
+        if fragment.gap > gap:  # an empty fragment hands its break on
+            gap = fragment.gap
         if fragment.text:
             fragment.speaker, fragment.gap, gap = names[fragment.speaker], gap, Break.NONE
             kept.append(fragment)

@@ -18,8 +18,8 @@ FIELD = re.compile(
     rf"(?:(?:meeting|call|audio|summary|start|end|key|full|suggested) )?(?:{SECTION}|meeting|title|date|time|duration"
     r"|length|location|venue|place|topic|subject|re|from|to|cc|file(?: ?name)?|source|language|link|url|id|version"
     r"|organi[sz]er|recording|recorded|created|exported|generated|description|purpose|status|note|action(?: item)?"
-    r"|decision|todo|nb|ps|date (?:and|&) time|(?:agenda item|item|step|option|part|page|paragraph|section|topic|phase|slide) \w{1,5}"
-    r"|project|company|department|category|episode|\w{3,12} by)",
+    r"|decision|todo|nb|ps|date (?:and|&) time|project|company|department|category|episode|\w{3,12} by"
+    r"|(?:agenda item|item|step|option|part|page|paragraph|section|topic|phase|slide) \w{1,5})",
     re.IGNORECASE,
 )
 # A label made of these alone is speech: "One problem:", "FIRST THING:", "Okay".
@@ -27,14 +27,15 @@ EVERYDAY = re.compile(
     r"(?:an?|the|my|our|your|this|that|these|those|another|other|one|two|three|four|five|first(?:ly)?|second(?:ly)?"
     r"|third(?:ly)?|next|last(?:ly)?|final(?:ly)?|more|also|and|but|so|or|for|in|of|on|by|now|then|again|anyway|well"
     r"|ok|okay|yes|yeah|yep|no|right|sure|agreed|thanks?|hello|hi|bye|um|uh|mm|hmm|please|sorry|look|listen|remember"
-    r"|i|we|it|they|is|are|was|have|here|(?:here|it|that|what|there)['’]s|there|what|why|said|says|quick|big|small|good|great|bad|main|short"
+    r"|i|we|it|they|is|are|was|have|here|(?:here|it|that|what|there)['’]s|there|what|why|said|says"
+    r"|quick|big|small|good|great|bad|main|short"
     r"|important|basically|honestly|actually|however|example|problem|question|point|thing|issue|idea|reason|news|fact"
     r"|reminder|update|warning|result|goal|plan|number|way|bottom|line|pro|con|fyi|today|tomorrow|yesterday|deadline"
     r"|quote|error|caveat|conclusion|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?",
     re.IGNORECASE,
 )
 PARTICLE = re.compile(r"v[ao]n|de[nrl]?|d[aiou]s?|l[ae]|te[nr]|bin|ibn|al|el|y|of|the|and|i[A-Z]\w+|(?:al|el|d)['’-].+")
-# What follows a name: "(she/her)", "| Acme", "- Sales", ", Chair".
+# What follows a name: "(she/her)", "| Acme", "- Sales".
 AFFILIATION = re.compile(r" ?[(\[|].*| [-–—/@] .*")
 NEVER_IN_NAME = re.compile("[，。、？！={}]")
 NOISE = re.compile(rf"{SOUND_NAMES}|inaudible|indistinct|unintelligible|unclear", re.IGNORECASE)

@@ -1,7 +1,8 @@
 """NIST's formats: CTM has a word a line, and STM a segment a line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from hier_summ.errors import InputError
 from hier_summ.readers.fragments import Break, Fragment
@@ -19,13 +20,13 @@ NOT_SPEECH = re.compile(
 )
 
 
-def entries(lines: Sequence[str]) -> list[tuple[int, str]]:
-    return [(number, text) for number, line in enumerate(lines, 1) if (text := line.strip()) and text[:2] != ";;"]
+def entries(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    return ((number, text) for number, line in enumerate(lines, 1) if (text := line.strip()) and text[:2] != ";;")
 
 
 def find_nist(lines: Sequence[str]) -> re.Pattern[str] | None:
     """The pattern of the file's lines, if it is CTM or STM."""
-    head = [text for _, text in entries(lines[:200])[:10]]
+    head = [text for _, text in islice(entries(lines), 10)]
     for pattern in (CTM, STM):
         matches = [match for text in head if (match := pattern.fullmatch(text))]
         if len(matches) > 0.7 * len(head) and any("." in match["start"] for match in matches):
@@ -39,7 +40,8 @@ def read_nist(lines: Sequence[str], pattern: re.Pattern[str]) -> list[Fragment]:
     for number, text in entries(lines):
         if not (match := pattern.fullmatch(text)):
             raise InputError(f"line {number}: is cut off or not in {'CTM' if pattern is CTM else 'STM'} format")
-        start, words = float(match["start"]), NOT_SPEECH.sub("", match["text"])
+        start, words = float(match["start"]), match["text"]
+        words = words if words.isalpha() else NOT_SPEECH.sub("", words)
         if pattern is CTM:
             channels.add(match["channel"])
             fragment = Fragment(words, match["channel"], start, start + float(match["length"]))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 Span = tuple[int, int]
 
@@ -11,7 +12,6 @@ SHORTEST_CLAUSE = 12
 
 CLOSERS = "\"'”’»)]」"
 STOP = re.compile(rf"[.?!…؟।][{re.escape(CLOSERS)}]{{0,3}}(?= )|[。？！][{re.escape(CLOSERS)}]{{0,3}}(?=[^。？！])")
-WORD = re.compile(r"\S+")
 # These never end a sentence.
 TITLE = re.compile(r"(?i:mrs?|ms|mx|dr|prof|messrs|hon|rev|sen|gov|cllr|sgt|capt|lt|mt|vs|cf|e\.g|i\.e)|St|Rep|Gen|v")
 # These end one only before a word that often opens one. "I" is a word, not an initial.
@@ -73,18 +73,20 @@ def cut_by_length(text: str, span: Span, limit: int, preferred: frozenset[int] =
     if text.count(" ", *span) < limit:
         yield span
         return
-    words = list(WORD.finditer(text, *span))
-
-    def merit(index: int) -> tuple[bool, int, int]:
-        comma, conjunction = words[index - 1][0][-1] in ",;:—", words[index][0].lower() in CONJUNCTIONS
-        return words[index].start() in preferred, 2 * comma + conjunction, -abs(index - first - limit * 2 // 3)
-
+    words = text[span[0] : span[1]].split(" ")
+    starts = list(accumulate([len(word) + 1 for word in words], initial=span[0]))
+    merits = [
+        4 * (start in preferred) + 2 * (before[-1] in ",;:—") + (word.lower() in CONJUNCTIONS)
+        for start, before, word in zip(starts, [" ", *words], words, strict=False)
+    ]
     first = 0
     while len(words) - first > limit:
-        cut = max(range(first + SHORTEST_CLAUSE, min(first + limit, len(words) - SHORTEST_CLAUSE) + 1), key=merit)
-        yield words[first].start(), words[cut - 1].end()
+        earliest, latest = first + SHORTEST_CLAUSE, min(first + limit, len(words) - SHORTEST_CLAUSE)
+        backwards = merits[latest : earliest - 1 : -1]
+        cut = latest - backwards.index(max(backwards))
+        yield starts[first], starts[cut] - 1
         first = cut
-    yield words[first].start(), span[1]
+    yield starts[first], span[1]
 
 
 def split_sentences(text: str) -> list[str]:

@@ -66,14 +66,19 @@ def is_title(line: Line) -> bool:
     return line.heading or (line.text.count(" ") < 16 and not is_finished(line.text) and not line.text[0].islower())
 
 
+def word_count(lines: Sequence[Line]) -> int:
+    return sum(line.text.count(" ") + 1 for line in lines)
+
+
 def after_transcript_heading(lines: list[Line]) -> list[Line]:
     """Tools put their own summary, agenda and list of attendees above a heading "Transcript"."""
     for index, line in enumerate(lines[:-1]):
         if index == 0 and line.text.lower() == "text":  # the header of a table with one column
             return lines[1:]
         if TRANSCRIPT_HEADING.fullmatch(line.text) and not (index and is_open(lines[index - 1].text)):
-            mid_speech = index > 0 and len(find_labels(lines[:index])) > len(find_labels(lines[index + 1 :]))
-            return lines if mid_speech else lines[index + 1 :]
+            above, below = lines[:index], lines[index + 1 :]
+            sizes = [(len(find_labels(part)), word_count(part)) for part in (above, below)]
+            return lines if sizes[0] > sizes[1] and (sizes[0][0] or sizes[0][1] > LONGEST_HEADER) else below
     return lines
 
 
@@ -83,10 +88,9 @@ def header_length(lines: Sequence[Line], first_label: int | None) -> int:
     if first_label is None and first_time is None:
         return fields_length(lines)
     before = lines[: first_time if first_label is None else first_label]
-    if (
-        any(is_field(line) or line.bullet for line in before)
-        and sum(line.text.count(" ") + 1 for line in before) <= LONGEST_HEADER
-    ):
+    if word_count(before) > LONGEST_HEADER:
+        return fields_length(before)
+    if any(is_field(line) or line.bullet for line in before):
         return len(before)
     for index, line in enumerate(before):
         continued = index + 1 < len(before) and before[index + 1].text[0].islower()

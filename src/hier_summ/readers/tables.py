@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 from statistics import mean
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from hier_summ.errors import InputError
 from hier_summ.readers.fields import Fields, Time, find_fields
@@ -13,6 +13,7 @@ from hier_summ.readers.fragments import Break, Fragment
 from hier_summ.readers.labels import Line
 from hier_summ.readers.layout import is_direction, is_notice, plain
 from hier_summ.readers.names import Likeness, likeness
+from hier_summ.readers.sentences import is_finished
 from hier_summ.readers.speakers import attribute, find_labels
 from hier_summ.readers.times import MISSING, WHEN, count_from_first, scale_milliseconds, seconds
 
@@ -45,9 +46,10 @@ def find_table(lines: Sequence[str]) -> Table | None:
         known = sum(map(bool, fields))
         if not known or max(map(len, columns)) > 40 or line.rstrip()[-1] in ".?!":
             continue
-        if sum(delimiter in row for row in below) * 3 < len(below) or (
-            known < 2 and not is_machine_written([line], delimiter)
-        ):
+        has_rows = sum(delimiter in row for row in below) * 3 >= len(below)
+        # A table below a dialogue, such as a list of actions, is not the transcript.
+        is_appendix = sum(": " in above and is_finished(above) for _, above in head[:place]) > 1
+        if not has_rows or is_appendix or (known < 2 and not is_machine_written([line], delimiter)):
             continue
         if fields.texts and (known > 1 or place == 0):
             return Table(delimiter, index + 1, columns, fields)
@@ -83,18 +85,18 @@ def guess_table(head: Sequence[tuple[int, str]], delimiter: str) -> Table | None
 
 def column_roles(columns: Sequence[Sequence[str]]) -> list[str]:
     """For each column "start", "end", "speaker", "text", or "" if it is none of them."""
-    times = [index for index, column in enumerate(columns) if all(map(is_time, column))]
-    lengths = {
-        index: mean(len(cell.split()) for cell in column) for index, column in enumerate(columns) if index not in times
-    }
-    wordy = [index for index in lengths if lengths[index] >= 2.5 and not is_names(columns[index])]
-    roles = dict(zip((index for index in times if not is_counter(columns[index])), ("start", "end"), strict=False))
-    roles |= dict(
-        zip((index for index in lengths if index not in wordy and is_names(columns[index])), ("speaker",), strict=False)
-    )
-    if len(wordy) == 1:  # with two, there is no telling which is the speech
-        roles[wordy[0]] = "text"
-    return [roles.get(index, "") for index in range(len(columns))]
+    roles: list[str] = []
+    choices: tuple[str, ...]
+    for column in columns:
+        if all(map(is_time, column)):
+            choices = () if is_counter(column) else ("start", "end")
+        elif is_names(column):
+            choices = ("speaker",)
+        else:
+            choices = ("text", "more text") if mean(len(cell.split()) for cell in column) >= 2.5 else ()
+        roles.append(next((role for role in choices if role not in roles), ""))
+    # With two columns of prose, there is no telling which is the speech.
+    return [""] * len(roles) if "more text" in roles else roles
 
 
 def is_names(column: Sequence[str]) -> bool:
@@ -114,24 +116,24 @@ def is_counter(column: Sequence[str]) -> bool:
 
 def read_rows(lines: Sequence[str], table: Table) -> Iterator[Row]:
     body = lines[table.first_line :]
+    well_quoted = is_quoted(body, table.delimiter)
     # Whisper's TSV and Markdown's tables quote nothing, so there a quotation mark is part of the speech.
-    quoted = table.delimiter in ",;" or is_quoted(body, table.delimiter)
+    quoting: Final = csv.QUOTE_MINIMAL if well_quoted or table.delimiter in ",;" else csv.QUOTE_NONE
+    # The blank line at the end makes a quotation that is left open on the last line span two.
     reader = csv.reader(
-        (line + "\n" for line in [*body, "", "\0"]),
-        delimiter=table.delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
+        (f"{line}\n" for line in [*body, ""]), delimiter=table.delimiter, quoting=quoting, skipinitialspace=True
     )
-    number = table.first_line + 1
-    try:
-        for row in reader:
-            if row == ["\0"]:
-                return
-            yield number, [cell.strip() for cell in row] if not (row and "\0" in row[-1]) else []
-            last, number = number, table.first_line + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {number}: {error}") from None
-    raise InputError(f"is cut off, or a quotation mark that opens on line {last} is never closed")
+    first = 0
+    for row in reader:
+        number = table.first_line + first + 1
+        if (
+            not well_quoted
+            and reader.line_num > first + 1
+            and not is_quoted(body[first : reader.line_num], table.delimiter)
+        ):
+            raise InputError(f"is cut off, or a quotation mark that opens on line {number} is never closed")
+        yield number, [cell.strip() for cell in row]
+        first = reader.line_num
 
 
 def is_quoted(lines: Sequence[str], delimiter: str) -> bool:
@@ -158,15 +160,39 @@ def records(lines: Sequence[str], table: Table) -> Iterator[tuple[int, dict[str,
     """The rows that hold speech, by column."""
     text = table.columns.index(table.fields.texts[0])
     width = max(index for index, column in enumerate(table.columns) if column) + 1
+    last_line = max(number for number, line in enumerate(lines, 1) if line.strip())
     for number, row in read_rows(lines, table):
         if any(row[len(table.columns) :]) or (text == width - 1 and any(row[width:])):
             if text != width - 1:
                 raise InputError(f"line {number}: has more cells than the header; put the text in quotation marks")
             row[text:] = [f"{table.delimiter} ".join(filter(None, row[text:]))]  # typed without quotation marks
-        if len(row) > text and row[text].strip("-: ") and row[text] != table.columns[text]:
-            yield number, dict(zip(table.columns, row + [""] * (width - len(row)), strict=False))
-        elif 1 < len(row) <= text and all(row) and not any(lines[number:]) and table.delimiter != "|":
+        if len(row) > text:
+            if row[text].strip("-: ") and row[text] != table.columns[text]:
+                yield number, dict(zip(table.columns, row + [""] * (width - len(row)), strict=False))
+        elif len(row) > 1 and all(row) and number == last_line:
             raise InputError(f"is cut off at line {number}, in the middle of a row")
+        elif any(map(is_finished, row)) and number < last_line and table.delimiter != "|":
+            raise InputError(f"line {number}: has fewer cells than the header")
+
+
+def groups_thousands(times: Sequence[str]) -> bool:
+    """In "31", "2,434" the comma groups thousands: decimals would not be missing only from numbers below 1,000."""
+    whole = [cell for cell in times if not GROUPED.fullmatch(cell)]
+    return all(cell.isdecimal() and len(cell) < 4 for cell in whole) and (
+        bool(whole) or not all(map(NUMBER.fullmatch, times))
+    )
+
+
+def row_line(number: int, row: dict[str, str], table: Table, grouped: bool) -> Line:
+    fields = table.fields
+    columns = (fields.start, fields.end, None if fields.end else fields.duration)
+    start, end, length = (cell_time(row[time.key], time, grouped, number) if time else None for time in columns)
+    text = plain(row[fields.texts[0]]) if table.delimiter == "|" else row[fields.texts[0]]
+    speaker = next((row[key].strip("*").removesuffix(":") for key in fields.speakers if row[key]), None)
+    if start is None:
+        return Line(text, speaker, line=number, gap=Break.WEAK if text[:1].islower() else Break.FIRM)
+    end = start + length if length else end
+    return Line(text, speaker, start, end, gap=Break.WEAK if end is None else Break.NONE)
 
 
 def read_table(lines: Sequence[str], table: Table) -> list[Fragment]:
@@ -176,23 +202,13 @@ def read_table(lines: Sequence[str], table: Table) -> list[Fragment]:
     finally:
         csv.field_size_limit(limit)
     times = [row[time.key] for _, row in rows for time in (fields.start, fields.end) if time and row[time.key]]
-    # In "31", "2,434" the comma groups thousands, since a column of decimals would not lack them only below 1,000.
-    grouped = all(GROUPED.fullmatch(cell) or (cell.isdecimal() and len(cell) < 4) for cell in times)
-    spoken = []
-    for number, row in rows:
-        start, end, length = (
-            time and cell_time(row[time.key], time, grouped, number)
-            for time in (fields.start, fields.end, None if fields.end else fields.duration)
-        )
-        text = plain(row[fields.texts[0]]) if table.delimiter == "|" else row[fields.texts[0]]
-        speaker = next((row[key].strip("*").removesuffix(":") for key in fields.speakers if row[key]), None)
-        gap = Break.NONE if start is not None else Break.WEAK if text[:1].islower() else Break.FIRM
-        if text and not is_notice(text):
-            spoken.append(
-                Line(text, speaker, start, start + length if start is not None and length else end, number, gap)
-            )
+    unit = fields.start.unit if fields.start else None
+    grouped = groups_thousands(times) if unit is None else unit < 1
+    spoken = [row_line(number, row, table, grouped) for number, row in rows]
+    spoken = [line for line in spoken if line.text and not is_notice(line.text)]
     if not fields.speakers:
         spoken = attribute(spoken, find_labels(spoken))
-    scale_milliseconds(spoken)
+    if unit is None and not any(":" in cell for cell in times):
+        scale_milliseconds(spoken)
     count_from_first(spoken)
     return [line for line in spoken if not is_direction(line.text)]

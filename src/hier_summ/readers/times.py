@@ -68,12 +68,12 @@ def count_from_first(fragments: Sequence[Fragment]) -> None:
 
 
 def scale_milliseconds(fragments: Sequence[Fragment]) -> None:
-    """Make bare numbers seconds if they are milliseconds, which shows in the pace: nobody takes 20 s a word."""
+    """Make bare numbers seconds if they are milliseconds, which shows in the pace: nobody takes 50 s a word."""
     paces = []
     for fragment, following in zip(fragments, [*fragments[1:], None], strict=False):
         end = following.start if fragment.end is None and following else fragment.end
         if fragment.start is not None and end is not None and end > fragment.start:
             paces.append((end - fragment.start) / (fragment.text.count(" ") + 1))
-    if 2 * sum(pace > 20 for pace in paces) > len(paces):
+    if 2 * sum(pace > 50 for pace in paces) > len(paces):
         for fragment in fragments:
             shift(fragment, unit=0.001)
