@@ -4,6 +4,10 @@ import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
+from hier_summ.errors import InputError
+
+CUT_OFF_PENALTY = 1e4  # beyond any summary's score, yet finite: sampling needs some token to stay possible
+
 
 class UnigramBiasLogitsProcessor(LogitsProcessor):
     """Equation 13: subtract beta times each token's share of the sequence so far. Works with any model.
@@ -13,7 +17,7 @@ class UnigramBiasLogitsProcessor(LogitsProcessor):
 
     def __init__(self, beta: float) -> None:
         if not 0 <= beta < float("inf"):
-            raise ValueError(f"the unigram bias must be zero or more, not {beta}")
+            raise InputError(f"the unigram bias must be zero or more, not {beta}")
         self.beta = beta
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
@@ -25,6 +29,8 @@ class SentenceNGramLogitsProcessor(LogitsProcessor):
     """Rejects a sentence as soon as it would share an n-gram of tokens with an earlier sentence."""
 
     def __init__(self, size: int, separator_id: int) -> None:
+        if not isinstance(size, int) or size < 1:
+            raise InputError(f"the size of a rejected n-gram must be a whole number above zero, not {size}")
         self.size, self.separator_id = size, separator_id
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
@@ -40,18 +46,23 @@ class SentenceNGramLogitsProcessor(LogitsProcessor):
 
 
 class WholeSentenceLogitsProcessor(LogitsProcessor):
-    """Ends a summary only after a separator, and starts no sentence that the length limit is likely to cut."""
+    """Ends a summary only after a separator, and starts no sentence that the length limit is likely to cut.
+
+    Beam search gives a summary that the limit does cut only if it has no other.
+    """
 
     def __init__(self, separator_id: int, end_id: int, max_length: int) -> None:
-        self.separator_id, self.end_id = separator_id, end_id
+        self.separator_id, self.end_id, self.max_length = separator_id, end_id, max_length
         self.last_start = max_length - min(40, max_length // 4)
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
-        between = input_ids[:, -1] == self.separator_id
+        length, between = input_ids.shape[1], input_ids[:, -1] == self.separator_id
         scores = scores.clone()
         scores[~between, self.end_id] = -torch.inf
-        scores[between, self.separator_id] = -torch.inf
-        if input_ids.shape[1] >= self.last_start:
+        scores[between | (length == 1), self.separator_id] = -torch.inf  # no empty sentence
+        if length == self.max_length - 1:
+            scores[~between] -= CUT_OFF_PENALTY
+        if length >= self.last_start:
             scores[between] = -torch.inf
             scores[between, self.end_id] = 0.0
         return scores

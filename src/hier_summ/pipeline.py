@@ -9,8 +9,9 @@ from typing import Any
 from transformers import AutoModel, AutoModelForSeq2SeqLM, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from hier_summ.errors import InputError
 from hier_summ.hub import BUNDLED_NAMES, checkpoint
-from hier_summ.reading import as_transcript
+from hier_summ.reading import as_transcript, is_path
 from hier_summ.summarizer import Summarizer
 from hier_summ.summary import Summary
 from hier_summ.transcript import Utterance
@@ -18,6 +19,7 @@ from hier_summ.writer import Writer
 
 TASK = "meeting-summarization"
 READING_OPTIONS = ("punctuate", "speakers", "replacements", "speech_model")
+LONGEST_UTTERANCE = 200  # words; a longer string in a list is more likely a whole transcript on one line
 
 # Only the bundled models are kept: a user's folder may have been trained again since the last call.
 _bundled = lru_cache(Summarizer.load)
@@ -41,6 +43,12 @@ class MeetingSummarizationPipeline(Pipeline):
 
     _load_processor = _load_image_processor = _load_feature_extractor = False
     _load_tokenizer = True
+
+    def __init__(self, model: Any, *args: Any, **options: Any) -> None:
+        # pipeline() falls back to AutoModel whatever stopped the whole model from loading.
+        if model.config.is_encoder_decoder and not model.can_generate():
+            raise InputError(f"{model.name_or_path}: the model's decoder is missing or cannot be loaded")
+        super().__init__(model, *args, **options)
 
     def __call__(self, inputs: Any, batch_size: int | None = None, **options: Any) -> list[dict[str, Any]]:
         # Pipeline.__call__ would take a list of utterances for a batch, and pad structure ids that it does not know.
@@ -75,13 +83,19 @@ class MeetingSummarizationPipeline(Pipeline):
 
 
 def _is_one_meeting(inputs: Any) -> bool:
-    """A list of utterances is one meeting. Any other collection, a list of strings included, is a batch."""
+    """A list of utterances is one meeting, and any other collection is a batch.
+
+    A string may be either, so the majority decides: one utterance that looks like a file name changes nothing.
+    """
     if isinstance(inputs, list | tuple):
-        return bool(inputs) and all(_is_utterance(item) for item in inputs)
+        possible = all(isinstance(item, str) or _is_utterance(item) for item in inputs)
+        return possible and 2 * sum(map(_is_utterance, inputs)) > len(inputs)
     return isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
 
 
 def _is_utterance(item: Any) -> bool:
+    if isinstance(item, str):
+        return not ("\n" in item.strip() or len(item.split()) > LONGEST_UTTERANCE or is_path(item))
     if isinstance(item, Mapping):
         return "text" in item and not any(
             isinstance(item.get(key), list) for key in ("utterances", "segments", "chunks")

@@ -56,7 +56,7 @@ def as_transcript(source: Any, **options: Any) -> Transcript:
     A string is a path if it is one line and either exists or looks like a file name. The options are those of
     `read_transcript`. Utterances that are given one by one keep their indices, and are not punctuated.
     """
-    if isinstance(source, str) and not _is_path(source):
+    if isinstance(source, str) and not is_path(source):
         return read_transcript(source.encode(errors="replace"), **options)
     if isinstance(source, str | os.PathLike | bytes):
         return read_transcript(source, **options)
@@ -76,7 +76,7 @@ def as_transcript(source: Any, **options: Any) -> Transcript:
     return punctuation.punctuate_transcript(transcript)
 
 
-def _is_path(text: str) -> bool:
+def is_path(text: str) -> bool:
     if "\n" in text or len(text) > LONGEST_PATH:
         return False
     # Unlike Path.exists, this does not raise on a sentence too long for a file name.

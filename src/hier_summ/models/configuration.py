@@ -3,6 +3,7 @@
 from typing import Any
 
 from huggingface_hub.dataclasses import strict
+from huggingface_hub.errors import StrictDataclassError
 from transformers import PreTrainedConfig
 
 from hier_summ.errors import InputError
@@ -75,7 +76,7 @@ class HierSummConfig(PreTrainedConfig):
     # A pretrained BART or T5, as a Hub id or a folder. It reads the words and writes, in place of the GRU decoder.
     backbone: str | None = None
     lora_rank: int = 16  # 0: train the backbone's layers in full
-    tune_encoder: bool = False  # train the backbone's encoder too, at about three times the cost
+    tune_encoder: bool = False  # train the backbone's encoder too, which is much slower
     read_tokens: int | None = None  # the backbone reads this many tokens of the most salient utterances; None or 0: all
     chunk_tokens: int = 512  # and this many at a time
     # The backbone writes only its commonest this many tokens, the transcript's and training summaries'; None or 0: any.
@@ -128,7 +129,16 @@ class HierSummConfig(PreTrainedConfig):
             raise InputError(f"no preset '{name}'; there are {', '.join(PRESETS)}")
         if unknown := overrides.keys() - cls.__annotations__.keys():
             raise InputError(f"no model setting '{min(unknown)}'")
-        return cls(**(PRESETS[name] | overrides))
+        try:
+            config = cls(**(PRESETS[name] | overrides))
+        except StrictDataclassError as error:
+            raise InputError(f"a model setting has the wrong type: {error.__cause__}") from None
+        for key, value in config.settings().items():
+            if key.endswith(("_size", "_layers")) and value is not None and value < 1:
+                raise InputError(f"the model setting {key} must be above zero, not {value}")
+            if key.endswith(("dropout", "smoothing")) and not 0 <= value < 1:
+                raise InputError(f"the model setting {key} must be from 0 to under 1, not {value}")
+        return config
 
     def settings(self) -> dict[str, Any]:
         """The fields above, without those that transformers adds."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from hier_summ.errors import InputError
 from hier_summ.losses import diversity_scores, sentence_attention, sentence_ids_of
 from hier_summ.models.encoder import TOKEN_HEADS
 from hier_summ.models.tokenization import HierSummTokenizer
@@ -87,6 +88,8 @@ def write_lines(
     model: Any, tokenizer: HierSummTokenizer, batch: list[Transcript], **generation: Any
 ) -> list[list[Sentence]]:
     """Generate each transcript's whole sentences, with their mean attention (equation 6)."""
+    if generation.get("num_return_sequences", 1) != 1 or generation.get("return_dict_in_generate"):
+        raise InputError("this gives one summary a meeting; for several sequences or their scores, call generate()")
     inputs = tokenizer(batch, return_tensors="pt").to(model.device)
     memory = model.encoder(**inputs)
     labels = model.generate(inputs["input_ids"], encoder_outputs=memory, **generation)[:, 1:]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoConfig
+from transformers import AutoConfig, GenerationConfig
 
 from hier_summ.errors import InputError
 from hier_summ.hub import load_model, loading, locate
@@ -23,6 +23,8 @@ def load_checkpoint(name: str | Path) -> tuple[Any, HierSummTokenizer]:
         if not isinstance(config, HierSummConfig):
             raise InputError(f"it is a {config.model_type} model, not a hier_summ summarizer")
         tokenizer = HierSummTokenizer.from_pretrained(locate(name))
-        if len(tokenizer) > config.vocab_size or tokenizer.sep_token_id != config.sep_token_id:
+        if len(tokenizer) != config.vocab_size or tokenizer.sep_token_id != config.sep_token_id:
             raise InputError("its tokenizer belongs to another model")
+        if config.is_encoder_decoder:  # the model would go without a missing or broken one, and write 20 tokens
+            GenerationConfig.from_pretrained(locate(name))
     return load_model(model_class_for(config), name), tokenizer

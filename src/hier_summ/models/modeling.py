@@ -42,9 +42,10 @@ class HierSummPreTrainedModel(PublishingMixin, PreTrainedModel):
     @classmethod
     def from_pretrained(cls, name: Any, *args: Any, output_loading_info: bool = False, **options: Any) -> Any:
         """As in transformers, but from safetensors only, and missing weights are an error instead of random."""
-        model, report = super().from_pretrained(
-            name, *args, output_loading_info=True, **(options | {"use_safetensors": True})
-        )
+        strict = {"use_safetensors": True, "ignore_mismatched_sizes": True}  # so as to name the weight below
+        model, report = super().from_pretrained(name, *args, output_loading_info=True, **(options | strict))
+        if report["mismatched_keys"] and not options.get("ignore_mismatched_sizes"):
+            raise InputError(f"the weights do not fit its config, such as {min(report['mismatched_keys'])[0]}")
         if model.config.backbone:
             path = cached_file(name, SAFE_WEIGHTS_NAME, **{key: options[key] for key in HUB_OPTIONS if key in options})
             model._attach_backbone()
@@ -52,6 +53,7 @@ class HierSummPreTrainedModel(PublishingMixin, PreTrainedModel):
         if report["missing_keys"]:
             raise InputError(f"the checkpoint lacks weights, such as {min(report['missing_keys'])}")
         if model.can_generate():
+            model.generation_config._from_model_config = False  # or the next save and load would drop our settings
             for setting, off in OWN_SETTINGS.items():  # generate() refuses a setting that its config lacks
                 setattr(model.generation_config, setting, getattr(model.generation_config, setting, off))
         return (model, report) if output_loading_info else model

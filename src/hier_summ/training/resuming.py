@@ -11,18 +11,19 @@ CHECKPOINTS = "checkpoints-in-progress"
 
 
 def resume_point(output: Path, recipe: dict[str, Any]) -> str | None:
-    """The last whole checkpoint of this recipe's unfinished run in `output`. A finished model is never overwritten."""
+    """The last whole checkpoint of this recipe's unfinished run in `output`. A finished model is never overwritten.
+
+    Several processes may call this at once: they write the same record, whole, and none reads it before a checkpoint.
+    """
     record = output / CHECKPOINTS / "recipe.json"
-    if not record.exists():
-        if (output / "config.json").exists():
-            raise InputError(f"{output}: already holds a model; choose another folder")
-        write_text(record, json.dumps(recipe))
-    elif (steps := _whole_checkpoints(record.parent)) and json.loads(record.read_text("utf-8")) != recipe:
-        raise InputError(f"{output}: holds an unfinished run of another recipe; choose another folder")
-    elif steps:
+    if steps := _whole_checkpoints(record.parent):
+        if not record.exists() or json.loads(record.read_text("utf-8")) != recipe:
+            raise InputError(f"{output}: holds an unfinished run of another recipe; choose another folder")
         return str(steps[max(steps)])
-    else:
-        write_text(record, json.dumps(recipe))
+    for name, what in (("config.json", "a model"), ("README.md", "a README.md, which the model's card would replace")):
+        if (output / name).exists():
+            raise InputError(f"{output}: already holds {what}; choose another folder")
+    write_text(record, json.dumps(recipe))
     return None
 
 

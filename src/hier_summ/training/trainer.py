@@ -1,6 +1,7 @@
 """A Seq2SeqTrainer that optimises equation 12 and logs each of its terms."""
 
 from collections import defaultdict
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -58,10 +59,13 @@ class HierSummTrainer(Seq2SeqTrainer):
     def compute_loss(self, model: nn.Module, inputs: Any, return_outputs: bool = False, **unused: Any) -> Any:
         outputs = model(**_model_inputs(inputs))
         terms = loss_terms(outputs, inputs, self.args.loss_weights)
-        for name, term in terms.items():
-            per_meeting = term.detach().expand(len(inputs["input_ids"]))  # batches may differ in size
-            self._terms[f"{'' if model.training else 'eval_'}{name}_loss"].append(per_meeting)
         loss = total_loss(terms, self.args.loss_weights)
+        named = {f"{name}_loss": term for name, term in terms.items()}
+        if not model.training:  # the stock eval_loss counts a short last batch as a full one
+            named = {f"eval_{name}": term for name, term in ({"loss": loss} | named).items()}
+        for name, term in named.items():
+            each = term.detach().repeat(len(inputs["input_ids"]))
+            self._terms[name].append(each if model.training else self.accelerator.gather_for_metrics(each))
         return (loss, outputs) if return_outputs else loss
 
     def prediction_step(
@@ -73,7 +77,12 @@ class HierSummTrainer(Seq2SeqTrainer):
             loss = self.compute_loss(model, inputs)
         if prediction_loss_only or not self.args.predict_with_generate:
             return loss, None, None
-        return loss, *super().prediction_step(model, _model_inputs(inputs), False, ignore_keys, **generation)[1:]
+        settings = self.model.generation_config
+        self.model.generation_config = deepcopy(settings)  # the original writes all the library's defaults into it
+        try:
+            return loss, *super().prediction_step(model, _model_inputs(inputs), False, ignore_keys, **generation)[1:]
+        finally:
+            self.model.generation_config = settings
 
     def evaluation_loop(self, *args: Any, metric_key_prefix: str = "eval", **options: Any) -> Any:
         output = super().evaluation_loop(*args, metric_key_prefix=metric_key_prefix, **options)
@@ -91,9 +100,7 @@ class HierSummTrainer(Seq2SeqTrainer):
             raise InputError(f"the training checkpoint lacks weights, such as {min(lost)}")
 
     def _take_means(self, names: list[str]) -> dict[str, float]:
-        return {
-            name: self.accelerator.reduce(torch.cat(self._terms.pop(name)).mean(), "mean").item() for name in names
-        }
+        return {name: self.accelerator.reduce(torch.cat(self._terms.pop(name)).mean(), "mean").item() for name in names}
 
 
 def _model_inputs(batch: Any) -> dict[str, Tensor]:
