@@ -41,7 +41,8 @@ def table(sentences: list[Scored]) -> str:
         cited = [best_utterances(scores[method]) for _, scores in sentences]
         first = np.mean([scores[method].argmax() in linked for linked, scores in sentences])
         some = np.mean([bool(set(ours) & set(linked)) for ours, linked in zip(cited, links, strict=True)])
-        figures = [100 * first, 100 * some, *evidence_scores(cited, links).values()]
+        matched = evidence_scores(cited, links)
+        figures = [100 * first, 100 * some, matched["precision"], matched["recall"], matched["f1"]]
         rows.append(f"| {method} | " + " | ".join(f"{figure:.1f}" for figure in figures) + " |")
     return "\n".join([f"{len(sentences)} sentences", *rows])
 

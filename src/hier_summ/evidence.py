@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from hier_summ.summary import Sentence
+from hier_summ.summary import Sentence, Summary
 from hier_summ.transcript import Transcript
 from hier_summ.vocabulary import content
 
 MOST = 6
 SHARE_OF_BEST = 0.2
+RARE_WORD = 4  # about what one rare word adds to an overlap
 
 
 def word_overlap(texts: Sequence[str], transcript: Transcript) -> np.ndarray:
@@ -30,13 +31,13 @@ def word_overlap(texts: Sequence[str], transcript: Transcript) -> np.ndarray:
 
 def combined(overlap: np.ndarray, attention: np.ndarray) -> np.ndarray:
     """Their product, softened so that neither can veto an utterance. benchmarks/evidence.py compares the three."""
-    return (1 + overlap) * np.sqrt(attention + 0.1 / attention.shape[-1])
+    return (RARE_WORD + overlap) * np.sqrt(attention + 1 / attention.shape[-1])
 
 
-def best_utterances(scores: np.ndarray, share: float = SHARE_OF_BEST) -> tuple[int, ...]:
-    """The few that score at least `share` of the best, in the order in which they were said."""
+def best_utterances(scores: np.ndarray) -> tuple[int, ...]:
+    """The few that score near the best, in the order in which they were said."""
     best = np.argsort(-scores, kind="stable")[:MOST]
-    return tuple(sorted(best[(scores[best] > 0) & (scores[best] >= share * scores.max())].tolist()))
+    return tuple(sorted(best[(scores[best] > 0) & (scores[best] >= SHARE_OF_BEST * scores.max())].tolist()))
 
 
 def with_evidence(sentences: Sequence[Sentence], transcript: Transcript) -> tuple[Sentence, ...]:
@@ -46,3 +47,11 @@ def with_evidence(sentences: Sequence[Sentence], transcript: Transcript) -> tupl
         replace(one, evidence=best_utterances(combined(overlap, np.array(one.attention)))) if one.attention else one
         for one, overlap in zip(sentences, overlaps, strict=True)
     )
+
+
+def with_inferred_evidence(meeting: Summary) -> Summary:
+    """Training labels for a summary that was written without links: those of word overlap."""
+    overlaps = word_overlap([sentence.text for sentence in meeting.sentences], meeting.transcript)
+    pairs = zip(meeting.sentences, overlaps, strict=True)
+    sentences = tuple(replace(one, evidence=one.evidence or best_utterances(overlap)) for one, overlap in pairs)
+    return replace(meeting, sentences=sentences)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hier_summ.corpora.jsonl import read_corpus
+from hier_summ.evidence import with_inferred_evidence
 from hier_summ.summary import Summary
 from hier_summ.training.recipe import Corpus, from_table
 
@@ -22,6 +23,8 @@ def load_meetings(tables: Iterable[dict[str, Any]], data: Path, beside_recipe: P
         own = read_corpus(located(corpus.path))
         if corpus.line_labels:
             own = with_line_labels(own, located(corpus.line_labels))
+        if corpus.infer_evidence:
+            own = list(map(with_inferred_evidence, own))
         if corpus.ignore_summaries:
             own = [replace(meeting, sentences=()) for meeting in own]
         meetings += [
