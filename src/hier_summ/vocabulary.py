@@ -22,6 +22,12 @@ FUNCTION_WORDS = FILLERS | frozenset(
     aren't wasn't weren't haven't hasn't wouldn't couldn't shouldn't""".split()
 )
 
+FORMAL_VOTE = re.compile(
+    r"\b(?:motion|ayes?|seconded|so moved|move to approve|unanimously|all (?:of )?(?:those )?in favou?r|roll call"
+    r"|call the roll|(?:resolution|ordinance|amendment|item)\b.{0,20} (?:passes|carries))\b",
+    re.IGNORECASE,
+)
+
 _EDGES = re.compile(r"[^\W_](?:.*[^\W_])?")
 _CLITIC = re.compile(r"'(?:s|ll|re|ve|d|m)$")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")

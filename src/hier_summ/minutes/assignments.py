@@ -52,7 +52,7 @@ DEADLINE = re.compile(
     re.I,
 )
 WHEN = re.compile(rf"(?:\b(\w+) )??\b((?:on |early |later |first thing )?{_MOMENT})(?![\w'])", re.I)
-ABOUT_A_DATE = frozenset(["for", "from", "about", "of", "to", "until", "since", "last", "the", "that", "every", "our"])
+ABOUT_A_DATE = frozenset("for from about of to until since last the every our".split())
 PAST = re.compile(r"\b(?:was|were|did|had|said|sent|came|went|got|\w{3,}ed)\b(?: \S+){0,4} $", re.I)
 
 
@@ -63,7 +63,7 @@ def due_date(texts: Iterable[str]) -> str | None:
             return deadline[0]
         promise = COMMITS.search(text) or REQUESTS.search(text) or re.search(r"'ll\b|\bwill\b", text)
         for found in WHEN.finditer(text):
-            leads = promise and 0 <= promise.start() - found.end() <= len(", we ")
+            leads = promise and found.start(2) <= len("And so, ") and 0 <= promise.start() - found.end() <= len(", we ")
             follows = found.start() >= (promise.start() if promise else 0) and not PAST.search(text[: found.start(2)])
             if (leads or follows) and (found[1] or "").lower() not in ABOUT_A_DATE:
                 return found[2]

@@ -1,36 +1,13 @@
-"""Shortening a quote by deletion. The `keep` head proposes; rules of grammar and meaning decide what may go."""
+"""Shortening a quote by deletion. The `keep` head proposes, and the rules in `cuts` decide what may go."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
+from hier_summ.minutes.cuts import CONJUNCTIONS, DANGLING, LONGEST_RESTART, PRONOUN, PROTECTED, STOPS, Clauses
 from hier_summ.vocabulary import FILLERS, bare
 
-# Deleting one of these could reverse, overstate or misattribute what is left.
-PROTECTED = re.compile(
-    r"not|no|never|nor|neither|none|nobody|nothing|cannot|without|hardly|.*n't|wrong|sorry|instead|rather"  # negation
-    r"|if|unless|until|whether|except|although|though|assum\w+|provided|suppos\w+|depend\w*|once|only|otherwise"
-    r"|maybe|perhaps|probably|possibly|likely|unlikely|might|may|could|hope\w*|hoping|ideally|potentially"
-    r"|think"  # hedges
-    r"|thought|guess|believe|seems?|apparently|almost|nearly|roughly|approximately|wonder\w*|imagine|expect\w*|doubt"
-    r"|said|says|told|claim\w*|argu\w+|according|propos\w+|suggest\w*|option|idea|plan|goal|example|asked"  # reports
-    r"|.*\d.*|two|three|four|five|six|seven|eight|nine|ten|\w+teen|twenty\S*|thirty\S*|f(?:or|if)ty\S*|half"  # numbers
-    r"|hundred|thousand|million|billion|percent"
-)
-# Can go from anywhere, leaving the grammar whole.
-ASIDES = re.compile(
-    r"(?:(?:you know|i mean|kind of|sort of|all right|by the way|of course|as i said|to be honest|or whatever|so|and"
-    r"|yeah|yes|yep|okay|ok|alright|oh|well|right|like|just|actually|basically|essentially|really|obviously|honestly"
-    r"|anyway|again|now|then|also|but|look|cool|great) )+"
-)
-JOINERS = frozenset({"and", "but", "then", "so"})
-OPENS_CLAUSE = frozenset({"and", "so", "but", "because", "which"})
-SUBJECTS = re.compile(r"(?:i|we|you|he|she|it|they|there|this|that|the|our|my)(?:'\w+)?")
-PAUSES, STOPS = (",", ";", ":", "…", "...", "—", "--", "-"), (".", "?", "!")
-
-LONGEST_CUT, LONGEST_RESTART, LONGEST_QUOTE, AIM, FEWEST_WORDS = 30, 6, 70, 30, 4
-DOUBT, DOUBT_WHEN_LONG = 0.5, 0.62  # a word is worth deleting when its `keep` probability is lower
-CUT_COST = 0.5  # a cut that is more than an aside must be worth a few doubtful words
+LONGEST_QUOTE, AIM, FEWEST_WORDS = 70, 30, 2
+DOUBT, DOUBT_WHEN_LONG = 0.5, 0.65  # a word is worth deleting when its `keep` probability is lower
 
 
 def condense(words: Sequence[str], keep: Sequence[float]) -> str:
@@ -71,7 +48,8 @@ def _without_restarts(words: Sequence[str], indices: list[int]) -> list[int]:
     said = [bare(words[index]) for index in indices]
     place = 0
     while place < len(indices):
-        for size in range(LONGEST_RESTART, 0, -1):
+        repeated = said[place] in said[place + 1 : place + 1 + LONGEST_RESTART]
+        for size in range(LONGEST_RESTART if repeated else 0, 0, -1):
             attempt = said[place : place + size]
             if attempt == said[place + size : place + 2 * size] and _may_restart(
                 words[indices[place + size - 1]], attempt
@@ -96,42 +74,16 @@ def _best_cuts(words: list[str], keep: list[float]) -> set[int]:
     """The allowed cuts that together delete the most doubtful words, by dynamic programming over their ends."""
     doubt = DOUBT_WHEN_LONG if sum(score >= DOUBT for score in keep) > AIM else DOUBT
     gains = [0.0, *accumulate(doubt - score for score in keep)]
-    said = [bare(word) for word in words]
+    clauses = Clauses(words)
     best: list[tuple[float, frozenset[int]]] = [(0.0, frozenset())]
     for end in range(1, len(words) + 1):
         options = [best[-1]]
-        for start in range(max(end - LONGEST_CUT, 0), end):
-            gain = gains[end] - gains[start]
-            if gain > 0 and (cost := min(_costs(words, said, start, end), default=None)) is not None:
+        for start in clauses.starts_of_cuts(end):
+            if (cost := clauses.cost(start, end)) is not None:
+                gain = gains[end] - gains[start]
                 options.append((best[start][0] + gain - cost, best[start][1].union(range(start, end))))
         best.append(max(options, key=lambda option: option[0]))
     return set(best[-1][1])
-
-
-def _costs(words: list[str], said: list[str], start: int, end: int) -> Iterator[float]:
-    """A cost for each reason why words[start:end] may go; none if they may not."""
-    cut, rest = said[start:end], said[end:]
-    if start and PROTECTED.fullmatch(said[start - 1]) and not words[start - 1].endswith(PAUSES + STOPS):
-        return  # "not really", "not just", "if so"
-    paused_before = start == 0 or words[start - 1].endswith(PAUSES + STOPS)
-    paused_after = not rest or words[end - 1].endswith(PAUSES + STOPS)
-    if ASIDES.fullmatch(" ".join(cut) + " "):
-        if start == 0 or not rest or not JOINERS.intersection(cut) or said[start - 1] in JOINERS or rest[0] in JOINERS:
-            yield 0.0
-        return
-    retried = rest[: len(cut) + 3]
-    if any(PROTECTED.fullmatch(word) and word not in retried for word in cut) or any(
-        "?" in word for word in words[start : end - 1]
-    ):
-        return
-    if start and "but" in cut[:-1] and "but" not in retried:
-        return  # a contrast qualifies what went before
-    if rest and len(cut) <= LONGEST_RESTART and (rest[0] == cut[0] or words[end - 1].endswith(("…", "...", "-"))):
-        yield CUT_COST / 2  # a false start
-    if start == 0 and rest and (paused_after or SUBJECTS.fullmatch(rest[0])):
-        yield CUT_COST  # a lead-in
-    if start and (paused_before or cut[0] in OPENS_CLAUSE) and (paused_after or rest[0] in OPENS_CLAUSE):
-        yield CUT_COST * (1 + bool(rest))  # a trailing or side clause
 
 
 def _joined(words: Sequence[str], kept: list[int], end: int) -> str:
@@ -142,11 +94,17 @@ def _joined(words: Sequence[str], kept: list[int], end: int) -> str:
         stops = [gone[-1] for gone in deleted if gone.endswith(STOPS) and not gone.endswith("...")]
         if stops and not word.endswith(STOPS):
             word = word.rstrip(",;:…—") + stops[-1]
-        elif deleted and following < end and deleted[-1].endswith(",") and bare(words[following]) not in OPENS_CLAUSE:
+        elif following < end and bare(word) in DANGLING - {"is", "so", "like", "a"}:
+            word = word.removesuffix(",")  # recognisers put a comma wherever a speaker hesitates
+        elif deleted and following < end and deleted[-1].endswith(",") and not _opens_clause(words[following]):
             word = word.removesuffix(",")  # it only set off what went
         opens = not parts or (parts[-1].endswith(STOPS) and index - 1 not in kept)
         parts.append(word[0].upper() + word[1:] if opens and word.islower() and "." not in word[:-1] else word)
     text = " ".join(parts)
     if text.rstrip("\"')”’").endswith((*STOPS, "…")):
         return text
-    return text.rstrip(",;:") + (" …" if end < len(words) else ".")
+    return text.rstrip(",;:") + (" …" if end < len(words) or bare(parts[-1]) in DANGLING else ".")
+
+
+def _opens_clause(word: str) -> bool:
+    return bare(word) in CONJUNCTIONS or PRONOUN.fullmatch(bare(word)) is not None

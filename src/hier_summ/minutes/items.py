@@ -18,6 +18,18 @@ TENTATIVE = re.compile(
     r"|how about|what about|what if|why don't|wonder)\b",
     re.I,
 )
+SETTLES = re.compile(
+    r"\b(?:let's|we(?:'ll|'re| will| won't| are|'ve)|will|going to|gonna|decid\w+|decision|agree\w*|consensus|settled"
+    r"|approved?|from now on|starting|goes|stays?|it is)\b",
+    re.I,
+)
+LOOKS_AHEAD = re.compile(
+    r"'ll\b|\b(?:will|going to|gonna|needs? to|ha(?:ve|s) to|should|let's|plan\w*|next steps?|action|feel free"
+    r"|encourage"
+    r"|invite|we can|want(?:s)? to|would like)\b",
+    re.I,
+)
+SURE = 0.7  # a probability at which a head needs none of these cues
 POINTS_BACK = re.compile(r"\b(?:it|that|this|them|those|one)\b", re.I)
 # Words of promising and agreeing, which say nothing of what is promised or agreed.
 EMPTY = content(
@@ -98,7 +110,8 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     reply = line and reply_to(meeting, line.evidence[-1])
     if line is None or (reply and not reply.accepts) or MOTION.match(meeting.text(index)):
         return None
-    if not TENTATIVE.search(meeting.quote(index)):
+    said = meeting.quote(index)
+    if not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
         return line
     return in_context(meeting, index, reply.index, "decisions") if reply and not line.text.startswith("[") else None
 
@@ -111,7 +124,8 @@ def _action(meeting: ScoredMeeting, index: int) -> Sentence | None:
     commits = COMMITS.search(said)
     requests = not commits and bool(REQUESTS.search(said) or said.endswith("?"))
     reply = reply_to(meeting, line.evidence[-1])
-    if reply and not reply.accepts:
+    cued = commits or requests or LOOKS_AHEAD.search(said) or meeting.scores["action"][index] >= SURE
+    if not cued or (reply and not reply.accepts):
         return None
     speakers = {meeting.speaker(at) for at in range(max(index - 500, 0), min(index + 500, len(meeting)))}
     owner = meeting.speaker(index) if commits else named_owner(said, filter(None, speakers), requests)

@@ -2,7 +2,7 @@
 
 import re
 
-from hier_summ.minutes.condense import STOPS
+from hier_summ.minutes.cuts import STOPS
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence
 

@@ -6,19 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from hier_summ.minutes.lines import REFERS_BACK, standalone
+from hier_summ.minutes.clarity import clarity
+from hier_summ.minutes.lines import standalone
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence, Topic
 from hier_summ.vocabulary import content, overlap
 
 SHARE, SHORTEST, LONGEST = 1 / 9, 80, 900
-USEFULNESS_POWER = 1.5
+USEFULNESS_POWER = 2.0
 LEAST_USEFULNESS = 0.25
 CROWDING = 0.06  # how much each point lowers the worth of others in its topic
-DANGLING = 0.6  # the worth left to a line that still opens with "it" or "that"
-QUESTION = 0.6  # likewise to a question, whose answer may be missing
 REPEAT = 0.6  # the overlap at which a line repeats another
-WORDS_PER_CANDIDATE, FEWEST_CONTENT_WORDS, POINTS_PER_OVERVIEW, LONGEST_OVERVIEW = 7, 3, 5, 5
+WORDS_PER_CANDIDATE, FEWEST_CONTENT_WORDS, POINTS_PER_OVERVIEW, LONGEST_OVERVIEW = 6, 3, 5, 5
 
 
 def default_length(words: int) -> int:
@@ -28,8 +27,8 @@ def default_length(words: int) -> int:
 def key_points(
     meeting: ScoredMeeting, topics: Sequence[Topic], items: Sequence[Sentence], length: int
 ) -> list[Sentence]:
-    """Points in the order in which they were said. They get what the items leave of `length`, and at least half."""
-    budget = max(length - sum(len(item.text.split()) for item in items), length // 2)
+    """In the order in which they were said. They get what the items leave of `length`, and at least two thirds."""
+    budget = max(length - sum(len(item.text.split()) for item in items), length * 2 // 3)
     lines, worth = _candidates(meeting, budget // WORDS_PER_CANDIDATE + len(items) + 10)
     starts = [topic.start_index for topic in topics]
     topic_of = np.array([bisect_right(starts, line.evidence[0]) for line in lines])
@@ -65,9 +64,7 @@ def _candidates(meeting: ScoredMeeting, count: int) -> tuple[list[Sentence], np.
         line = standalone(meeting, index)
         if len(content(line.text)) >= FEWEST_CONTENT_WORDS:
             lines.append(line)
-            worth.append(
-                scores[index] * DANGLING ** bool(REFERS_BACK.match(line.text)) * QUESTION ** line.text.endswith("?")
-            )
+            worth.append(scores[index] * clarity(line.text))
     return lines, np.array(worth)
 
 

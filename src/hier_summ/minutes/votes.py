@@ -6,30 +6,37 @@ from dataclasses import dataclass
 
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence
-from hier_summ.vocabulary import content
+from hier_summ.vocabulary import FORMAL_VOTE, content
 
-_MATTER = r"(?:motion|item|resolution|ordinance|amendment|measure|vote)s?"
+_MATTER = r"\b(?:motion|item|resolution|ordinance|amendment|measure|vote)s?\b(?: \S+){0,3} "
 CARRIED = re.compile(
-    rf"\b{_MATTER}\b(?: \S+){{0,3}} (?:carrie[sd]|passe[sd]|(?:is|are) (?:approved|adopted)|moves forward)\b"
-    r"|\b(?:carrie[sd]|passe[sd]|approved|adopted) unanimously|\bayes have it|^\W*(?:that's |that is |that "
-    r"|it )?(?:carrie[sd]|passes)\W*$",
+    rf"{_MATTER}(?:carrie[sd]|passe[sd]|(?:is|are) (?:approved|adopted|deferred|postponed)|moves forward)\b"
+    r"|\b(?:carrie[sd]|passe[sd]|approved|adopted) unanimously|\bayes have it"
+    r"|\b(?:that|it|those|they|minutes|so)(?:'s| is| are)? (?:carries|pass(?:es)?|approved|adopted)\b",
     re.I,
 )
 FAILED = re.compile(
-    rf"\b{_MATTER}\b(?: \S+){{0,3}} (?:fail(?:s|ed)|dies|(?:is|was) (?:defeated|lost|withdrawn)|does(?: not"
-    rf"|n't) (?:carry|pass))|\b(?:noes|nays) have it",
+    rf"{_MATTER}(?:fail(?:s|ed)|dies|(?:is|was) (?:defeated|lost|withdrawn)|(?:does|did)(?: not|n't) (?:carry|pass))"
+    r"|\b(?:noes|nays) have it|\bwithdraw (?:my|the|that) motion",
     re.I,
 )
-UNREAL = re.compile(r"\b(?:if|unless|whether|when|once|not|never|was|were|had|last|ago)\b|n't|\?", re.I)
-CALL = re.compile(r"\ball (?:those |of those )?in favou?r\b", re.I)
-AYE = re.compile(r"\W*(?:aye|ayes)\b", re.I)
-MOTION = re.compile(r"\b(?:motion|move[sd]?) (?:\w+ ){0,2}(?:to|that|for)\b|\bmove (?:we|approval)\b", re.I)
-ITEM = re.compile(r"\W*(?:\w+\W+){0,3}(?:item|resolution|ordinance|next (?:is|up)|\d+-?[a-z]\b)", re.I)
+UNREAL = re.compile(
+    r"(?:\b(?:if|unless|whether|when|once|after|until|not|never|was|were|had|hope)|n't)\b[^.?,]*$", re.I
+)
+CALL = re.compile(r"\ball (?:those |of those )?in favou?r\b|\b(?:call the roll|roll call)\b", re.I)
+SECONDED = re.compile(r"\b(?:a second|seconded|second (?:by|that|it))\b|^\W*second\W*$", re.I)
+AYE, YES, NO = (re.compile(rf"\b(?:{words})\b", re.I) for words in ("^ayes?", "aye|yes", r"nay|no(?=\W*$|[.,])"))
+MOTION = re.compile(
+    r"\bmotion (?:\w+ ){0,3}(?:to|that|for)\b|(?:^|\b(?:I|so) |\bI'd like to )move (?:to|that|for|we|approval)\b"
+    r"|\bso moved?\b|\b(?:a|the) motion by\b",
+    re.I,
+)
+ITEM = re.compile(r"\W*(?:\w+\W+){0,3}(?:item|resolution|ordinance|next (?:is|up|we have)|\d+-?[a-z]\b)", re.I)
 PROCEDURE = content(
     "motion move moved made second seconded approve approval commissioner councilman councilwoman member item next "
-    "chair chairman madam mr ms mrs vote favor favour aye opposed discussion hear question questions"
+    "chair chairman madam mr ms mrs vote favor favour aye opposed discussion hear question questions number agenda"
 )
-LOOK_BACK, CALL_TO_OUTCOME, LONGEST_OUTCOME = 60, 12, 25
+LOOK_BACK, NEAR, BALLOT, FEWEST_YESES = 80, 25, 12, 4
 
 
 @dataclass(frozen=True)
@@ -42,48 +49,65 @@ def find_votes(meeting: ScoredMeeting) -> Iterator[Vote]:
     previous = -1
     for outcome, carried in _outcomes(meeting):
         since = range(max(previous + 1, outcome[0] - LOOK_BACK), outcome[0])
-        previous = outcome[-1]
-        subject = max(since, key=lambda index: _subject_score(meeting, index, outcome[0]), default=None)
-        if subject is None or not _subject_score(meeting, subject, outcome[0]):
+        if outcome[0] <= previous:
             continue
-        # The last motion says what was voted on, which may be to defer or deny the item.
-        motions = [index for index in since if index > subject and MOTION.search(meeting.text(index))][-1:]
-        context = " … ".join(
-            Sentence(meeting.quote(at), speaker=meeting.speaker(at)).attributed for at in (subject, *motions)
-        )
-        *call, result = outcome
-        context = " … ".join([context, *map(meeting.quote, call)])
-        line = Sentence(
-            f"[{context}] {meeting.quote(result)}", "decisions", (subject, *motions, *outcome), meeting.speaker(result)
-        )
-        yield Vote(range(subject, result + 1), line if carried else None)
+        previous = outcome[-1]
+        if moved := _what_was_moved(meeting, since):
+            *context, result = (*moved, *outcome)
+            quotes = " … ".join(Sentence(meeting.quote(at), speaker=meeting.speaker(at)).attributed for at in context)
+            text = f"[{quotes}] {meeting.quote(result)}"
+            line = Sentence(text, "decisions", (*context, result), meeting.speaker(result))
+            yield Vote(range(moved[0], result + 1), line if carried else None)
 
 
 def _outcomes(meeting: ScoredMeeting) -> Iterator[tuple[tuple[int, ...], bool]]:
-    """The utterances that close each vote, and whether it carried. Unopposed ayes close one with no stated result."""
+    """The utterances that close each vote, and whether it carried."""
+    formal = [index for index in range(len(meeting)) if FORMAL_VOTE.search(meeting.text(index))]
     stated = {}
-    for index in range(len(meeting)):
+    for index in {at for start in formal for at in range(start, min(start + NEAR, len(meeting)))}:
         text = meeting.text(index)
-        if len(text.split()) <= LONGEST_OUTCOME:
-            if FAILED.search(text):
-                stated[index] = False
-            elif CARRIED.search(text) and not UNREAL.search(text):
-                stated[index] = True
-    for index in range(len(meeting)):
-        if index in stated:
-            yield (index,), stated[index]
-        elif index and AYE.match(meeting.text(index)) and CALL.search(meeting.text(index - 1)):
-            after = range(index + 1, min(index + CALL_TO_OUTCOME, len(meeting)))
-            if stated.keys().isdisjoint(after) and not any(
-                re.match(r"\W*(?:no|nay)\W*$", meeting.text(at), re.I) for at in after[:4]
-            ):
-                yield (index - 1, index), True
+        if FAILED.search(text):
+            stated[index] = False
+        elif (
+            (found := CARRIED.search(text))
+            and not UNREAL.search(text[: found.end()])
+            and text[found.end() :][:1] != "?"
+        ):
+            stated[index] = True
+    outcomes = {(index,): carried for index, carried in stated.items()}
+    counted = -1
+    for index in formal:
+        ballot = range(index + 1, min(index + BALLOT, len(meeting)))
+        announced = any(at in stated for at in range(index, index + NEAR)) and not _moves_on(meeting, index, stated)
+        if index > counted and not announced and (close := _unopposed(meeting, index, ballot)):
+            outcomes[close], counted = True, close[-1]
+    return iter(sorted(outcomes.items()))
 
 
-def _subject_score(meeting: ScoredMeeting, index: int, outcome: int) -> float:
+def _moves_on(meeting: ScoredMeeting, index: int, stated: dict[int, bool]) -> bool:
+    """Whether another item is taken up before the next stated outcome."""
+    end = next(at for at in range(index, index + NEAR) if at in stated)
+    return any(ITEM.match(meeting.text(at)) for at in range(index + 1, end))
+
+
+def _unopposed(meeting: ScoredMeeting, index: int, ballot: range) -> tuple[int, ...]:
+    """What closes a vote with no stated result: ayes in answer to the call, or a roll call, and nobody against."""
     text = meeting.text(index)
-    substance = len(content(text) - PROCEDURE)
-    if substance < 2 or CALL.search(text):
-        return 0.0
-    cue = 3.0 if ITEM.match(text) else 2.0 if MOTION.search(text) else 1.0
-    return cue * min(substance, 6) * (0.05 + float(meeting.scores["decision"][index])) * 0.985 ** (outcome - index)
+    if not ballot or any(NO.search(meeting.text(at)) for at in ballot if len(meeting.text(at).split()) <= 3):
+        return ()
+    if CALL.search(text) and AYE.search(meeting.text(index + 1)):
+        return index, index + 1
+    yeses = [at for at in ballot for _ in YES.finditer(meeting.text(at))]
+    opposed = any(NO.search(meeting.text(at)) for at in yeses)
+    called = CALL.search(text) or SECONDED.search(text)
+    return (yeses[FEWEST_YESES - 1],) if called and len(yeses) >= FEWEST_YESES and not opposed else ()
+
+
+def _what_was_moved(meeting: ScoredMeeting, since: range) -> tuple[int, ...]:
+    """The item that was last announced, and the last motion after it, which may be to defer or deny that item."""
+    texts = {index: meeting.text(index) for index in since}
+    clear = [index for index in since if len(content(texts[index]) - PROCEDURE) >= 2 and not texts[index].endswith("?")]
+    motions = [index for index in since if MOTION.search(texts[index]) and not texts[index].endswith("?")]
+    items = [index for index in clear if ITEM.match(texts[index])][-1:]
+    subject = items or [index for index in motions if index in clear][-1:]
+    return (*subject, *[index for index in motions if index > max(subject, default=-1)][-1:])

@@ -7,7 +7,7 @@ from functools import partial
 from hier_summ.models.tokenization import IGNORED
 from hier_summ.summary import Summary
 from hier_summ.transcript import DIALOGUE_ACTS
-from hier_summ.vocabulary import bare, content, stem
+from hier_summ.vocabulary import FORMAL_VOTE, bare, content, stem
 
 ACT_IDS = {act: index for index, act in enumerate(DIALOGUE_ACTS)}
 QUOTED_SHARE = 0.9  # of a sentence's words that must be its evidence's, in order, for it to count as a quote
@@ -31,14 +31,19 @@ def usefulness(meeting: Summary) -> list[float]:
 
 
 def items(section: str, meeting: Summary) -> list[float]:
-    """One for the evidence that says what an item is about. Its other evidence, such as a "yes", is neither."""
+    """One for the evidence that says what an item is about. Its other evidence, such as a "yes", is neither.
+
+    Formal votes are left to rules: a head that learns them takes every announced item for a decision.
+    """
     utterances = meeting.transcript.utterances
     labels = [0.0 if any(sentence.evidence for sentence in meeting.sentences) else IGNORED] * len(utterances)
     for sentence in meeting.section(section):
         subject = content(sentence.text)
         shared = {index: len(subject & content(utterances[index].text)) for index in sentence.evidence}
+        voted = section == "decisions" and any(FORMAL_VOTE.search(utterances[index].text) for index in shared)
         for index, count in shared.items():
-            labels[index] = 1.0 if labels[index] == 1 or count >= 0.7 * max(shared.values()) else IGNORED
+            says_what = not voted and count >= 0.7 * max(shared.values())
+            labels[index] = 1.0 if labels[index] == 1 or says_what else IGNORED
     return labels
 
 

@@ -1,0 +1,106 @@
+"""The rules that confirm an item, on meetings whose scores are planted."""
+
+import numpy as np
+import pytest
+
+from hier_summ import HierSummConfig, Utterance
+from hier_summ.minutes.assignments import due_date
+from hier_summ.minutes.items import find_items
+from hier_summ.minutes.meeting import ScoredMeeting
+from hier_summ.models.configuration import MINUTES_HEADS
+from hier_summ.models.encoder import TOKEN_HEADS
+from hier_summ.models.inference import HeadScores
+
+MARKS = {"D": "decision", "A": "action"}
+
+
+@pytest.fixture
+def items(tiny_tokenizer):
+    def find(*lines):
+        """A line that begins "D " or "A " is one to which that head says yes."""
+        utterances = [Utterance(*reversed((line[2:] if line[1] == " " else line).split(": ", 1))) for line in lines]
+        ends = np.cumsum([len(tiny_tokenizer.token_words(utterance)) for utterance in utterances])
+        scores = {head: np.ones(ends[-1]) if head in TOKEN_HEADS else np.zeros(len(lines)) for head in MINUTES_HEADS}
+        for index, line in enumerate(lines):
+            if line[1] == " ":
+                scores[MARKS[line[0]]][index] = 0.6
+        config = HierSummConfig.from_preset("minutes")
+        return find_items(ScoredMeeting(utterances, HeadScores(scores, ends), tiny_tokenizer, config))
+
+    return find
+
+
+def test_an_accepted_request_belongs_to_the_one_who_accepts(items):
+    [item] = items("A Ann: Can you order the paint by Friday?", "Bob: Yes, I'll do that.")
+    assert item.text == "[Ann: Can you order the paint by Friday?] Yes, I'll do that."
+    assert (item.speaker, item.owner, item.due, item.evidence) == ("Bob", "Bob", "by Friday", (0, 1))
+
+
+def test_a_bare_promise_comes_with_what_it_promises(items):
+    [item] = items("Ann: Somebody has to renew the insurance policy.", "A Bob: I'll take care of that tomorrow.")
+    assert "insurance policy" in item.text
+    assert (item.owner, item.due) == ("Bob", "tomorrow")
+
+
+def test_owner_and_date_are_never_guessed(items):
+    [item] = items("A Ann: We need to repaint the hall for Friday's concert.", "Bob: Moving on.")
+    assert (item.owner, item.due) == (None, None)
+
+
+def test_a_named_person_owns_the_task(items):
+    [item] = items("Bob Stone: Hello.", "A Ann: Bob will send the revised budget.")
+    assert item.owner == "Bob Stone"
+
+
+def test_two_people_with_like_tasks_have_an_action_each(items):
+    found = items("A Ann: I'll review the budget draft.", "A Bob: I'll review the budget draft too.")
+    assert [item.owner for item in found] == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("A Ann: Can you order the paint?", "Bob: Sorry, I can't this week."),
+        ("A Ann: Can you order the paint?", "Bob: Which colour was it?"),
+        ("D Ann: Let's paint the hall green.", "Bob: No, the landlord forbids it."),
+        ("D Ann: Let's paint the hall green.", "Bob: Yeah, but the landlord forbids it."),
+        ("D Ann: Maybe we could paint the hall green.", "Bob: The next item is parking."),
+        ("D Ann: Should we paint the hall green?", "Bob: Okay.", "Bob: But I hate green."),
+        ("Ann: I move to paint the hall green.", "Bob: Second.", "Cy: The motion fails."),
+        ("Ann: I move to paint the hall green.", "Bob: If the motion passes, we need paint."),
+    ],
+)
+def test_what_was_refused_or_left_open_is_no_item(items, lines):
+    assert items(*lines) == []
+
+
+def test_a_tentative_proposal_is_a_decision_once_agreed(items):
+    [item] = items("D Ann: I think we should paint the hall green.", "Bob: Agreed.")
+    assert (item.section, item.text) == ("decisions", "[Ann: I think we should paint the hall green.] Agreed.")
+
+
+def test_a_vote_names_its_item_and_its_last_motion(items):
+    debate = ["Cy: The residents have written to us."] * 30
+    [item] = items(
+        "Ann: Item 4 is the lease of the boat house.", *debate, "Bob: I move to defer it.", "Ann: The motion carries."
+    )
+    assert item.text == "[Ann: Item 4 is the lease of the boat house. … Bob: I move to defer it.] The motion carries."
+    assert item.evidence == (0, 31, 32)
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        ("I'll send it by next Wednesday.", "by next Wednesday"),
+        ("I'll send it before the end of the month.", "before the end of the month"),
+        ("I'll send it by March 3rd.", "by March 3rd"),
+        ("Tomorrow I'll call them.", "Tomorrow"),
+        ("I'll call them this afternoon.", "this afternoon"),
+        ("I'll write up the notes from Monday.", None),
+        ("I'll book a room for April 19.", None),
+        ("They called on Monday and I'll call back.", None),
+        ("I'll check what they may 2 have meant.", None),
+    ],
+)
+def test_due_dates(text, due):
+    assert due_date([text]) == due
