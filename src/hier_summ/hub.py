@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from safetensors.torch import load_file, save_file
+from transformers.utils.logging import set_tqdm_hook
 
 from hier_summ.errors import InputError
 
@@ -27,12 +28,15 @@ def locate(model: str | Path) -> str:
 
 @contextmanager
 def loading(model: str | Path) -> Iterator[None]:
-    """Turn a failure to load any part of a checkpoint into one line."""
+    """Turn a failure to load any part of a checkpoint into one line, and hide the bar of reading weights."""
+    previous = set_tqdm_hook(lambda bar, args, options: bar(*args, **(options | {"disable": True})))
     try:
         yield
     except Exception as error:  # tokenizers and safetensors raise classes of their own, or a bare Exception
         reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise InputError(f"{model}: cannot load the model: {reason}") from error
+    finally:
+        set_tqdm_hook(previous)
 
 
 def load_model(model_class: Any, model: str | Path, **options: Any) -> Any:
