@@ -15,7 +15,7 @@ from hier_summ import Sentence, Summary
 from hier_summ.corpora.jsonl import read_corpus
 
 AROUND = 4
-INSTRUCTIONS = """Each numbered line is from the minutes of a meeting. Below it is the transcript, with its evidence starred.
+INSTRUCTIONS = """Each numbered line is from minutes. Below it is the transcript, with its evidence starred.
 Words in square brackets are quoted context. Judge each line twice:
 
 - Misleading: it is false, unsupported, reversed, overstated, given to the wrong speaker, or nonsense.
