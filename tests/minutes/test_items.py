@@ -62,6 +62,7 @@ def test_two_people_with_like_tasks_have_an_action_each(items):
     [
         ("A Ann: Can you order the paint?", "Bob: Sorry, I can't this week."),
         ("A Ann: Can you order the paint?", "Bob: Which colour was it?"),
+        ("A Ann: Can you order the paint?", "Bob: Yeah, the shop on the corner closed last year."),
         ("D Ann: Let's paint the hall green.", "Bob: No, the landlord forbids it."),
         ("D Ann: Let's paint the hall green.", "Bob: Yeah, but the landlord forbids it."),
         ("D Ann: Maybe we could paint the hall green.", "Bob: The next item is parking."),
@@ -104,3 +105,20 @@ def test_a_vote_names_its_item_and_its_last_motion(items):
 )
 def test_due_dates(text, due):
     assert due_date([text]) == due
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        ("Ann: Does anybody object?", "Bob: No."),
+        ("Bob: No, that makes sense.",),
+        ("Ann: Bob, are you free on Monday?", "Bob: No, I'm away."),
+    ],
+)
+def test_a_no_that_is_not_against_leaves_the_decision(items, after):
+    [item] = items("D Ann: Let's paint the hall green.", *after)
+    assert item.text == "Let's paint the hall green."
+
+
+def test_what_is_done_in_the_meeting_is_no_action(items):
+    assert items("A Ann: I'll share my screen and show you the budget figures.") == []

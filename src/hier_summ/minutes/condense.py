@@ -6,8 +6,9 @@ from itertools import accumulate
 from hier_summ.minutes.cuts import CONJUNCTIONS, DANGLING, LONGEST_RESTART, PRONOUN, PROTECTED, STOPS, Clauses
 from hier_summ.vocabulary import FILLERS, bare
 
+NO_COMMA_AFTER = DANGLING - {"is", "so", "like", "a"} | {"let's"}
 LONGEST_QUOTE, AIM, FEWEST_WORDS = 70, 30, 2
-DOUBT, DOUBT_WHEN_LONG = 0.5, 0.65  # a word is worth deleting when its `keep` probability is lower
+DOUBT, DOUBT_WHEN_LONG = 0.6, 0.7  # a word is worth deleting when its `keep` probability is lower
 
 
 def condense(words: Sequence[str], keep: Sequence[float]) -> str:
@@ -17,6 +18,8 @@ def condense(words: Sequence[str], keep: Sequence[float]) -> str:
     cut = _best_cuts([words[index] for index in kept], [keep[index] for index in kept])
     if len(kept) - len(cut) >= FEWEST_WORDS:
         kept = _without_restarts(words, [index for place, index in enumerate(kept) if place not in cut])
+    while len(kept) > FEWEST_WORDS and bare(words[kept[-1]]) in ("and", "but"):
+        kept.pop()
     if not kept:
         return ""
     text = _joined(words, kept, end)
@@ -94,7 +97,7 @@ def _joined(words: Sequence[str], kept: list[int], end: int) -> str:
         stops = [gone[-1] for gone in deleted if gone.endswith(STOPS) and not gone.endswith("...")]
         if stops and not word.endswith(STOPS):
             word = word.rstrip(",;:…—") + stops[-1]
-        elif following < end and bare(word) in DANGLING - {"is", "so", "like", "a"}:
+        elif following < end and bare(word) in NO_COMMA_AFTER:
             word = word.removesuffix(",")  # recognisers put a comma wherever a speaker hesitates
         elif deleted and following < end and deleted[-1].endswith(",") and not _opens_clause(words[following]):
             word = word.removesuffix(",")  # it only set off what went

@@ -125,9 +125,8 @@ class Clauses:
             "for",
             "is",
         )
-        empty = all(
-            word in FUNCTION_WORDS or word in self.said[end : end + LONGEST_RESTART] for word in self.said[start:end]
-        )
+        retried = self.said[end : end + LONGEST_RESTART]
+        empty = all(word in DANGLING or word in ASIDE_WORDS or word in retried for word in self.said[start:end])
         return self.words[end - 1].endswith(BREAKS) or (empty and (unfinished or self._paused(end)))
 
     def _is_lead_in(self, end: int) -> bool:

@@ -23,12 +23,25 @@ SETTLES = re.compile(
     r"|approved?|from now on|starting|goes|stays?|it is)\b",
     re.I,
 )
-LOOKS_AHEAD = re.compile(
-    r"'ll\b|\b(?:will|going to|gonna|needs? to|ha(?:ve|s) to|should|let's|plan\w*|next steps?|action|feel free"
-    r"|encourage"
-    r"|invite|we can|want(?:s)? to|would like)\b",
+PLANS = re.compile(
+    r"\b(?:(?:we|they|he|she|team|staff)(?:'ll| will|(?:'re|'s| are| is) (?:going to|gonna)| (?:need|have|plan) to"
+    r"| should| can)|let's|(?:my|our|the) plan is|next steps?|action item|feel free|encourage|invite|I need some\w+)\b",
     re.I,
 )
+# What people do after a meeting, and what they do in one.
+TASK = re.compile(
+    r"\b(?:send|e-?mail|post|write|draft|create|file|review|look into|(?:have|take) a look|follow up|reach out|talk to"
+    r"|contact|ping|ask around|circulate|prepare|schedule|book|order|submit|merge|fix|get back|set up|find out)\b",
+    re.I,
+)
+IN_THE_MEETING = re.compile(
+    r"\b(?:demonstrat\w+|in a (?:moment|minute|second)|(?:show|walk|take) you|(?:my|your|the) screen|quick update"
+    r"|(?:start|later (?:on )?in) the (?:meeting|call)|hand (?:it )?over|taking (?:the )?notes|make a motion"
+    r"|have the next (?:call|meeting)|see you)\b",
+    re.I,
+)
+PLAIN_PROMISE, PROMISED_TASK = 2.0, 6.0  # how much each multiplies the `action` head's probability
+LIKELY = 0.25  # and the least at which an agreed proposal, weaker evidence than a plain statement, is a decision
 SURE = 0.7  # a probability at which a head needs none of these cues
 POINTS_BACK = re.compile(r"\b(?:it|that|this|them|those|one)\b", re.I)
 # Words of promising and agreeing, which say nothing of what is promised or agreed.
@@ -47,7 +60,7 @@ def find_items(meeting: ScoredMeeting) -> list[Sentence]:
     is_action = meeting.scores["action"] > meeting.scores["decision"]
     proposed = (index for index in meeting.peaks("decision") if index not in voted_on and not is_action[index])
     decisions += _distinct(meeting, proposed, _decision, taken)
-    actions = _distinct(meeting, meeting.peaks("action"), _action, taken)
+    actions = _distinct(meeting, meeting.peaks("action", most_boost=PROMISED_TASK), _action, taken)
     problems = _distinct(meeting, meeting.peaks("problem"), _problem, taken)
     return [item for own in (decisions, actions, problems) for item in sorted(own, key=lambda item: item.evidence)]
 
@@ -113,22 +126,33 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     said = meeting.quote(index)
     if not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
         return line
-    return in_context(meeting, index, reply.index, "decisions") if reply and not line.text.startswith("[") else None
+    likely = meeting.scores["decision"][index] >= LIKELY
+    agreed = reply if likely and not line.text.startswith("[") else None
+    return agreed and in_context(meeting, index, agreed.index, "decisions")
+
+
+def _is_action(meeting: ScoredMeeting, index: int, has_owner: bool) -> bool:
+    """The plainer the promise, the less sure the head has to be."""
+    said, score = meeting.text(index), meeting.scores["action"][index]
+    if IN_THE_MEETING.search(said):
+        return False
+    if COMMITS.search(said):
+        score *= PROMISED_TASK if TASK.search(said) else PLAIN_PROMISE
+    elif not (has_owner or REQUESTS.search(said) or PLANS.search(said)):
+        return bool(score >= SURE and (TASK.search(said) or due_date([said])) and not said.startswith("I "))
+    return bool(score >= meeting.config.threshold("action"))
 
 
 def _action(meeting: ScoredMeeting, index: int) -> Sentence | None:
     said = meeting.text(index)
-    line = _with_subject(meeting, index, "actions", "action")
-    if line is None:
-        return None
     commits = COMMITS.search(said)
-    requests = not commits and bool(REQUESTS.search(said) or said.endswith("?"))
-    reply = reply_to(meeting, line.evidence[-1])
-    cued = commits or requests or LOOKS_AHEAD.search(said) or meeting.scores["action"][index] >= SURE
-    if not cued or (reply and not reply.accepts):
-        return None
+    requests = not commits and bool(REQUESTS.search(said) or (said.endswith("?") and TASK.search(said)))
     speakers = {meeting.speaker(at) for at in range(max(index - 500, 0), min(index + 500, len(meeting)))}
     owner = meeting.speaker(index) if commits else named_owner(said, filter(None, speakers), requests)
+    line = _with_subject(meeting, index, "actions", "action") if _is_action(meeting, index, bool(owner)) else None
+    reply = line and reply_to(meeting, line.evidence[-1])
+    if line is None or (reply and not reply.accepts):
+        return None
     if requests and reply:
         line, owner = _accepted(meeting, index, reply.index), meeting.speaker(reply.index) or owner
     elif said.endswith("?"):  # a question that nobody took up

@@ -5,17 +5,20 @@ import re
 from hier_summ.minutes.cuts import STOPS
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence
+from hier_summ.vocabulary import bare
 
 QUALIFIES = re.compile(
     r"\W*(?:(?:um|uh|and|but|well)\W+)*(?:only if|unless|as long as|provided|assuming|except)\b", re.I
 )
-CONTINUES = re.compile(r"(?:um |uh )*(?:because|which|that|to|if|when|where|or|of|for|with|in|on|than|whether)\b")
+NEW_CLAUSE = re.compile(r"(?:(?:um|uh),? )*(?:and|so)\b(?! that)")
+HALF_SENTENCE = re.compile(r"(?:Which|So that|That,|Or|Because|Is|Are|Was|Has|Of|Than|That (?:we|I|you|they))\b[^?]*$")
 REFERS_BACK = re.compile(
     r"(?:(?:And|So|But|I think|I believe),? )*(?:it|they|he|she|(?:this|that|these|those)(?='| (?:is|was|are|were|will"
     r"|would|should|could|can|has|means|makes|gives|allows|does)\b))\b",
     re.I,
 )
-LONGEST_LINE, LONGEST_SENTENCE, MOST_UTTERANCES = 45, 60, 4
+NEVER_LAST = frozenset("the a an my our your their of than because".split())
+LONGEST_LINE, LONGEST_SENTENCE, MOST_UTTERANCES = 50, 60, 4
 
 
 def whole_sentence(meeting: ScoredMeeting, index: int) -> tuple[int, ...]:
@@ -28,28 +31,30 @@ def whole_sentence(meeting: ScoredMeeting, index: int) -> tuple[int, ...]:
             return False
         return len({meeting.speaker(at) for at in span}) == 1 and len(meeting.quote(*span).split()) <= LONGEST_SENTENCE
 
-    def unfinished(at: int) -> bool:
-        return not meeting.text(at).rstrip().endswith(STOPS)
+    def runs_on(at: int) -> bool:
+        """Whether the utterance after this one continues its sentence."""
+        text, following = meeting.text(at).rstrip(), meeting.text(at + 1)
+        cut_off = not text.endswith(STOPS) and following[:1].islower() and not NEW_CLAUSE.match(following)
+        return cut_off or bare(text.rpartition(" ")[2]) in NEVER_LAST or bool(QUALIFIES.match(following))
 
-    while first and CONTINUES.match(meeting.text(first)) and unfinished(first - 1) and fits(first - 1, last):
-        first -= 1
-    while last + 1 < len(meeting):
-        following = meeting.text(last + 1)
-        if not (QUALIFIES.match(following) or (unfinished(last) and CONTINUES.match(following))) or not fits(
-            first, last + 1
-        ):
-            break
+    while last + 1 < len(meeting) and runs_on(last) and fits(first, last + 1):
         last += 1
+    while first and runs_on(first - 1) and fits(first - 1, last):
+        first -= 1
     return tuple(range(first, last + 1))
 
 
 def standalone(meeting: ScoredMeeting, index: int, section: str = "abstract") -> Sentence:
-    """The whole sentence, behind the speaker's previous one if it opens with "it" or "that"."""
+    """The whole sentence, behind the speaker's previous one if it opens with "it", "that" or "or"."""
     span = whole_sentence(meeting, index)
     text, before = meeting.quote(*span), span[0] - 1
-    if REFERS_BACK.match(text) and before >= 0 and meeting.speaker(before) == meeting.speaker(index):
+    if (
+        (REFERS_BACK.match(text) or HALF_SENTENCE.match(text))
+        and before >= 0
+        and meeting.speaker(before) == meeting.speaker(index)
+    ):
         wider = f"{meeting.quote(before)} {text}"
-        if len(wider.split()) <= LONGEST_LINE and meeting.scores["usefulness"][before] >= 0.2:
+        if len(wider.split()) <= LONGEST_LINE and meeting.scores["usefulness"][before] >= 0.1:
             text, span = wider, (before, *span)
     return Sentence(text, section, span, meeting.speaker(index))
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from hier_summ.minutes.assignments import COMMITS
 from hier_summ.minutes.condense import condense
 from hier_summ.models import HierSummConfig, HierSummTokenizer
 from hier_summ.models.inference import HeadScores
@@ -40,11 +41,14 @@ class ScoredMeeting:
         if indices not in self._quotes:
             words = [word for index in indices for word in self.utterances[index].text.split()]
             keep = [score for index in indices for score in self.word_scores("keep", index)]
+            if promise := COMMITS.search(" ".join(words)):  # what is promised is never a side clause
+                start = len(promise.string[: promise.start()].split())
+                keep[start:] = [1.0] * len(keep[start:])
             self._quotes[indices] = condense(words, keep)
         return self._quotes[indices]
 
-    def peaks(self, head: str) -> Iterator[int]:
-        """The utterances to which a head says yes, the surest first."""
+    def peaks(self, head: str, most_boost: float = 1.0) -> Iterator[int]:
+        """The utterances to which a head says yes, or would if boosted, the surest first."""
         scores = self.scores[head]
-        chosen = np.flatnonzero(scores >= self.config.threshold(head))
+        chosen = np.flatnonzero(scores * most_boost >= self.config.threshold(head))
         return iter(chosen[np.argsort(-scores[chosen], kind="stable")].tolist())

@@ -6,16 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from hier_summ.minutes.clarity import clarity
+from hier_summ.minutes.clarity import chance_useful
 from hier_summ.minutes.lines import standalone
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence, Topic
 from hier_summ.vocabulary import content, overlap
 
 SHARE, SHORTEST, LONGEST = 1 / 9, 80, 900
-USEFULNESS_POWER = 2.0
-LEAST_USEFULNESS = 0.25
-CROWDING = 0.06  # how much each point lowers the worth of others in its topic
+ALWAYS_ROOM_FOR = 200  # words of key points, however many items there are
+USEFULNESS_POWER = 1.5
+LEAST_CHANCE, PLAINLY_SALIENT = 0.5, 0.7
+CROWDING = 0.12  # how much each point lowers the worth of others in its topic
+FIRST_IN_TOPIC = 3.0  # how much more a topic's first point is worth
+COMFORTABLE_WORDS = 35
 REPEAT = 0.6  # the overlap at which a line repeats another
 WORDS_PER_CANDIDATE, FEWEST_CONTENT_WORDS, POINTS_PER_OVERVIEW, LONGEST_OVERVIEW = 6, 3, 5, 5
 
@@ -27,8 +30,8 @@ def default_length(words: int) -> int:
 def key_points(
     meeting: ScoredMeeting, topics: Sequence[Topic], items: Sequence[Sentence], length: int
 ) -> list[Sentence]:
-    """In the order in which they were said. They get what the items leave of `length`, and at least two thirds."""
-    budget = max(length - sum(len(item.text.split()) for item in items), length * 2 // 3)
+    """In the order in which they were said. They get what the items leave of `length`. It is never less than half."""
+    budget = max(length - sum(len(item.text.split()) for item in items), min(length, max(length // 2, ALWAYS_ROOM_FOR)))
     lines, worth = _candidates(meeting, budget // WORDS_PER_CANDIDATE + len(items) + 10)
     starts = [topic.start_index for topic in topics]
     topic_of = np.array([bisect_right(starts, line.evidence[0]) for line in lines])
@@ -50,21 +53,25 @@ def key_points(
         used.update(line.evidence)
         said.append(subject)
         budget -= size
-        remaining[topic_of == topic_of[best]] *= 1 - CROWDING
+        first = topic_of[best] not in topic_of[chosen[:-1]]
+        remaining[topic_of == topic_of[best]] *= 1 / FIRST_IN_TOPIC if first else 1 - CROWDING
     overview = _overview(chosen, worth, topic_of)
     return sorted((replace(lines[at], overview=at in overview) for at in chosen), key=lambda line: line.evidence)
 
 
 def _candidates(meeting: ScoredMeeting, count: int) -> tuple[list[Sentence], np.ndarray]:
     """The best lines and their worth. Only ranks within a meeting count: salience shifts between kinds of meeting."""
-    usefulness = meeting.scores["usefulness"]
-    scores = meeting.scores["salience"] * usefulness**USEFULNESS_POWER * (usefulness >= LEAST_USEFULNESS)
+    salience, usefulness = meeting.scores["salience"], meeting.scores["usefulness"]
     lines, worth = [], []
-    for index in np.argsort(-scores, kind="stable")[: min(count, np.count_nonzero(scores))].tolist():
+    for index in np.argsort(-salience * usefulness, kind="stable")[:count].tolist():
         line = standalone(meeting, index)
         if len(content(line.text)) >= FEWEST_CONTENT_WORDS:
-            lines.append(line)
-            worth.append(scores[index] * clarity(line.text))
+            chance = chance_useful(line.text, float(usefulness[index]))
+            # The head was taught on long, real sentences, and underrates short ones that plainly matter.
+            if chance >= LEAST_CHANCE or (salience[index] >= PLAINLY_SALIENT and chance >= LEAST_CHANCE / 2):
+                lines.append(line)
+                brevity = min(COMFORTABLE_WORDS / len(line.text.split()), 1.0)
+                worth.append(salience[index] * chance**USEFULNESS_POWER * brevity)
     return lines, np.array(worth)
 
 

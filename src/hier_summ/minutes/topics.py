@@ -6,7 +6,8 @@ from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.minutes.titles import Titler
 from hier_summ.summary import Topic
 
-MOST_TOPICS = 30
+MOST_TOPICS = 20
+WORDS_PER_TOPIC = 330  # on average at least, or the minutes would have too few points to go round
 SHORTEST_TOPIC = 3.5  # times the root of the meeting's words: 250 words in a meeting of 5,000
 UNTITLED = "Discussion"
 
@@ -30,7 +31,7 @@ def _starts(meeting: ScoredMeeting) -> list[int]:
     shortest = max(SHORTEST_TOPIC * offsets[-1] ** 0.5, offsets[-1] / MOST_TOPICS / 2)
     edges = [0, len(meeting)]
     for index in meeting.peaks("topic_start"):
-        if len(edges) > MOST_TOPICS:
+        if len(edges) > min(max(offsets[-1] // WORDS_PER_TOPIC + 1, 3), MOST_TOPICS):
             break
         if np.abs(offsets[edges] - offsets[index]).min() >= shortest:
             edges.append(index)

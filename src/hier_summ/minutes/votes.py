@@ -24,7 +24,6 @@ UNREAL = re.compile(
     r"(?:\b(?:if|unless|whether|when|once|after|until|not|never|was|were|had|hope)|n't)\b[^.?,]*$", re.I
 )
 CALL = re.compile(r"\ball (?:those |of those )?in favou?r\b|\b(?:call the roll|roll call)\b", re.I)
-SECONDED = re.compile(r"\b(?:a second|seconded|second (?:by|that|it))\b|^\W*second\W*$", re.I)
 AYE, YES, NO = (re.compile(rf"\b(?:{words})\b", re.I) for words in ("^ayes?", "aye|yes", r"nay|no(?=\W*$|[.,])"))
 MOTION = re.compile(
     r"\bmotion (?:\w+ ){0,3}(?:to|that|for)\b|(?:^|\b(?:I|so) |\bI'd like to )move (?:to|that|for|we|approval)\b"
@@ -32,6 +31,7 @@ MOTION = re.compile(
     re.I,
 )
 ITEM = re.compile(r"\W*(?:\w+\W+){0,3}(?:item|resolution|ordinance|next (?:is|up|we have)|\d+-?[a-z]\b)", re.I)
+OTHER_THAN_APPROVAL = re.compile(r"\b(?:defer|postpon|den[yi]|table|exten[ds]|amend|pending|withdraw|forward)", re.I)
 PROCEDURE = content(
     "motion move moved made second seconded approve approval commissioner councilman councilwoman member item next "
     "chair chairman madam mr ms mrs vote favor favour aye opposed discussion hear question questions number agenda"
@@ -99,8 +99,7 @@ def _unopposed(meeting: ScoredMeeting, index: int, ballot: range) -> tuple[int, 
         return index, index + 1
     yeses = [at for at in ballot for _ in YES.finditer(meeting.text(at))]
     opposed = any(NO.search(meeting.text(at)) for at in yeses)
-    called = CALL.search(text) or SECONDED.search(text)
-    return (yeses[FEWEST_YESES - 1],) if called and len(yeses) >= FEWEST_YESES and not opposed else ()
+    return (yeses[FEWEST_YESES - 1],) if CALL.search(text) and len(yeses) >= FEWEST_YESES and not opposed else ()
 
 
 def _what_was_moved(meeting: ScoredMeeting, since: range) -> tuple[int, ...]:
@@ -110,4 +109,5 @@ def _what_was_moved(meeting: ScoredMeeting, since: range) -> tuple[int, ...]:
     motions = [index for index in since if MOTION.search(texts[index]) and not texts[index].endswith("?")]
     items = [index for index in clear if ITEM.match(texts[index])][-1:]
     subject = items or [index for index in motions if index in clear][-1:]
-    return (*subject, *[index for index in motions if index > max(subject, default=-1)][-1:])
+    later = [index for index in motions if index > max(subject, default=-1)]
+    return (*subject, *([index for index in later if OTHER_THAN_APPROVAL.search(texts[index])] or later)[-1:])
