@@ -15,7 +15,7 @@ from hier_summ.vocabulary import content, overlap
 SHARE, SHORTEST, LONGEST = 1 / 9, 80, 900
 ALWAYS_ROOM_FOR = 200  # words of key points, however many items there are
 USEFULNESS_POWER = 1.5
-LEAST_CHANCE, PLAINLY_SALIENT = 0.5, 0.7
+LEAST_CHANCE = 0.15  # low, because probabilities shift between kinds of meeting
 CROWDING = 0.12  # how much each point lowers the worth of others in its topic
 FIRST_IN_TOPIC = 3.0  # how much more a topic's first point is worth
 COMFORTABLE_WORDS = 35
@@ -67,8 +67,7 @@ def _candidates(meeting: ScoredMeeting, count: int) -> tuple[list[Sentence], np.
         line = standalone(meeting, index)
         if len(content(line.text)) >= FEWEST_CONTENT_WORDS:
             chance = chance_useful(line.text, float(usefulness[index]))
-            # The head was taught on long, real sentences, and underrates short ones that plainly matter.
-            if chance >= LEAST_CHANCE or (salience[index] >= PLAINLY_SALIENT and chance >= LEAST_CHANCE / 2):
+            if chance >= LEAST_CHANCE:
                 lines.append(line)
                 brevity = min(COMFORTABLE_WORDS / len(line.text.split()), 1.0)
                 worth.append(salience[index] * chance**USEFULNESS_POWER * brevity)
