@@ -39,7 +39,10 @@ def score_marks(predicted: Sequence[str], reference: Sequence[str]) -> Punctuati
     right = sum(pairs[mark, mark] for mark in expected)
     total = expected.total()
     return PunctuationScores(
-        *(100 * count / total for count in (placed, right, total - placed, found.total() - placed)),
+        right_place=100 * placed / total,
+        right_mark=100 * right / total,
+        missed=100 * (total - placed) / total,
+        wrong_place=100 * (found.total() - placed) / total,
         overall=_accuracy(right, found.total(), total),
         by_mark={mark: _accuracy(pairs[mark, mark], found[mark], expected[mark]) for mark in expected | found},
     )

@@ -80,7 +80,7 @@ def _read_counts(path: Path, words: int) -> CountTable | None:
     shape = f"{'word1 word2' if words == 2 else 'word'} | punct | count | total"
     if not (path.is_file() and (rows := list(_rows(path, parse, shape)))):
         return None
-    entries, columns, counts, totals = ([row[field] for row in rows] for field in range(4))
+    entries, columns, counts, totals = zip(*rows, strict=True)
     table = CountTable.count(entries, np.array(columns), np.array(counts))
     total_of = dict(zip(entries, totals, strict=True))
     table.counts[:, 0] = (np.array(list(total_of.values())) - table.counts[:, 1:].sum(1)).clip(min=0)
