@@ -122,3 +122,7 @@ def test_a_no_that_is_not_against_leaves_the_decision(items, after):
 
 def test_what_is_done_in_the_meeting_is_no_action(items):
     assert items("A Ann: I'll share my screen and show you the budget figures.") == []
+
+
+def test_a_run_on_is_no_item(items):
+    assert items("A Ann: I'll send " + " ".join(f"and{n} then" for n in range(20))) == []

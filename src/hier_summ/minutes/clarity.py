@@ -12,6 +12,7 @@ from hier_summ.vocabulary import bare
 FAULTS = (
     (REFERS_BACK, 0.7),
     (HALF_SENTENCE, 1.0),
+    (re.compile(r"(?:Yes|No)\b,"), 0.7),  # its question is missing
     (re.compile(r".*\?$"), 2.0),  # its answer may be missing
     (re.compile(r".*(?:…|\.\.\.)$"), 0.6),  # it breaks off
     (re.compile(r".*\b(?:you can see|as you see|this slide|right here|over here|on the screen)\b", re.I), 0.6),

@@ -41,6 +41,7 @@ IN_THE_MEETING = re.compile(
     re.I,
 )
 PLAIN_PROMISE, PROMISED_TASK = 2.0, 6.0  # how much each multiplies the `action` head's probability
+LONGEST_RUN = 30  # words
 LIKELY = 0.25  # and the least at which an agreed proposal, weaker evidence than a plain statement, is a decision
 SURE = 0.7  # a probability at which a head needs none of these cues
 POINTS_BACK = re.compile(r"\b(?:it|that|this|them|those|one)\b", re.I)
@@ -76,7 +77,7 @@ def _distinct(
     having: dict[str, list[Sentence]] = {}
     for index in indices:
         item = None if index in taken else build(meeting, index)
-        if item is None or not taken.isdisjoint(item.evidence):
+        if item is None or _rambles(item) or not taken.isdisjoint(item.evidence):
             continue
         subject = _subject(item.text)
         beside = [other for other in items if abs(other.evidence[0] - index) <= NEARBY + MOST_EVIDENCE]
@@ -89,6 +90,11 @@ def _distinct(
             for word in subject:
                 having.setdefault(word, []).append(item)
     return items
+
+
+def _rambles(item: Sentence) -> bool:
+    """A long run of words without a mark is usually narration or misheard, whatever the heads say."""
+    return any(len(part.split()) > LONGEST_RUN for part in re.split(r"[,.;:?!…\]] ", item.text))
 
 
 def _restates(item: Sentence, other: Sentence) -> bool:

@@ -14,10 +14,10 @@ from hier_summ.vocabulary import content, overlap
 
 SHARE, SHORTEST, LONGEST = 1 / 9, 80, 900
 ALWAYS_ROOM_FOR = 200  # words of key points, however many items there are
-USEFULNESS_POWER = 1.5
 LEAST_CHANCE = 0.15  # low, because probabilities shift between kinds of meeting
 CROWDING = 0.12  # how much each point lowers the worth of others in its topic
 FIRST_IN_TOPIC = 3.0  # how much more a topic's first point is worth
+OPENING, OPENING_UTTERANCES = 1.0, 5  # a topic usually opens by stating the matter; that bonus halves this quickly
 COMFORTABLE_WORDS = 35
 REPEAT = 0.6  # the overlap at which a line repeats another
 WORDS_PER_CANDIDATE, FEWEST_CONTENT_WORDS, POINTS_PER_OVERVIEW, LONGEST_OVERVIEW = 6, 3, 5, 5
@@ -35,6 +35,8 @@ def key_points(
     lines, worth = _candidates(meeting, budget // WORDS_PER_CANDIDATE + len(items) + 10)
     starts = [topic.start_index for topic in topics]
     topic_of = np.array([bisect_right(starts, line.evidence[0]) for line in lines])
+    into_topic = np.array([line.evidence[0] - starts[topic - 1] for line, topic in zip(lines, topic_of, strict=True)])
+    worth = worth * (1 + OPENING * 0.5 ** (into_topic / OPENING_UTTERANCES))
     used = {index for item in items for index in item.evidence}
     said = [content(item.text) for item in items]
     chosen: list[int] = []
@@ -70,7 +72,7 @@ def _candidates(meeting: ScoredMeeting, count: int) -> tuple[list[Sentence], np.
             if chance >= LEAST_CHANCE:
                 lines.append(line)
                 brevity = min(COMFORTABLE_WORDS / len(line.text.split()), 1.0)
-                worth.append(salience[index] * chance**USEFULNESS_POWER * brevity)
+                worth.append(salience[index] * chance * brevity)
     return lines, np.array(worth)
 
 
