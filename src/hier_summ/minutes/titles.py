@@ -15,6 +15,7 @@ NO_ARTICLE = 0.5  # likewise to a run that no word marks as a noun phrase
 SECOND_PHRASE = 0.55  # of the first one's score
 BEFORE_NOUNS = frozenset("the a an our your their of on about for with in and is this these".split())
 NOT_IN_TITLES = re.compile(
+    r".{30,}|"
     r"\w+(?:al|te|ve|nt|ct|ed|us|ck|ab|ib)ly|.*(?:'ll|'re|'ve|'d)|today|tomorrow|week|time|next|last|first|half"
     r"|two|three"
 )
