@@ -55,7 +55,7 @@ class MeetingSummarizationPipeline(Pipeline):
         reading, running, _ = self._sanitize_parameters(**options)
         reading, running = self._preprocess_params | reading, self._forward_params | running
         sources = iter([inputs] if _is_one_meeting(inputs) else inputs)
-        results = []
+        results: list[dict[str, Any]] = []
         while batch := list(islice(sources, batch_size or self._batch_size or 8)):
             transcripts = [self.preprocess(source, **reading) for source in batch]
             results += map(self.postprocess, self._forward(transcripts, **running))

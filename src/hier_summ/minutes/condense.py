@@ -91,7 +91,7 @@ def _best_cuts(words: list[str], keep: list[float]) -> set[int]:
 
 def _joined(words: Sequence[str], kept: list[int], end: int) -> str:
     """Join the kept words, moving to them the marks that deleted words carried."""
-    parts = []
+    parts: list[str] = []
     for index, following in zip(kept, [*kept[1:], end], strict=True):
         word, deleted = words[index], words[index + 1 : following]
         stops = [gone[-1] for gone in deleted if gone.endswith(STOPS) and not gone.endswith("...")]

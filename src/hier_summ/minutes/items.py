@@ -133,8 +133,9 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     if not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
         return line
     likely = meeting.scores["decision"][index] >= LIKELY
-    agreed = reply if likely and not line.text.startswith("[") else None
-    return agreed and in_context(meeting, index, agreed.index, "decisions")
+    if reply and likely and not line.text.startswith("["):
+        return in_context(meeting, index, reply.index, "decisions")
+    return None
 
 
 def _is_action(meeting: ScoredMeeting, index: int, has_owner: bool) -> bool:

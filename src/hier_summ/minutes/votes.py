@@ -74,7 +74,7 @@ def _outcomes(meeting: ScoredMeeting) -> Iterator[tuple[tuple[int, ...], bool]]:
             and text[found.end() :][:1] != "?"
         ):
             stated[index] = True
-    outcomes = {(index,): carried for index, carried in stated.items()}
+    outcomes: dict[tuple[int, ...], bool] = {(index,): carried for index, carried in stated.items()}
     counted = -1
     for index in formal:
         ballot = range(index + 1, min(index + BALLOT, len(meeting)))
