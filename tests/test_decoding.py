@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from transformers import GPT2Config, GPT2LMHeadModel
 
 from hier_summ import InputError, UnigramBiasLogitsProcessor
-from hier_summ.decoding import SentenceNGramLogitsProcessor, WholeSentenceLogitsProcessor
+from hier_summ.decoding import RareTokenLogitsProcessor, SentenceNGramLogitsProcessor, WholeSentenceLogitsProcessor
 
 START, END, SEP, VOCABULARY = 1, 2, 3, 7
 PREFIXES = st.integers(0, 24).flatmap(
@@ -77,3 +77,13 @@ def test_near_the_limit_no_sentence_starts_and_a_cut_one_loses_to_any_other():
 def test_a_senseless_bias_is_refused(beta):
     with pytest.raises(InputError, match="unigram bias"):
         UnigramBiasLogitsProcessor(beta)
+
+
+def test_only_rare_tokens_pay_for_each_use():
+    common, middling, rare, separator = 10, 402, 4000, 4999
+    written = torch.tensor([[common, common, middling, rare, rare, rare, separator]])
+    scores = RareTokenLogitsProcessor(0.5, separator)(written, torch.zeros(1, 5000))[0]
+    assert scores.nonzero()[:, 0].tolist() == [middling, rare]
+    assert scores[[middling, rare]].tolist() == pytest.approx([-0.25, -1.5], abs=1e-3)
+    with pytest.raises(InputError, match="zero or more"):
+        RareTokenLogitsProcessor(-1.0, separator)

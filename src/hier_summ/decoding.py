@@ -25,6 +25,27 @@ class UnigramBiasLogitsProcessor(LogitsProcessor):
         return scores.scatter_add(1, input_ids, penalty)
 
 
+def rarity(ids: Tensor) -> Tensor:
+    """From 0 for the 50 commonest tokens to 1 beyond the first 3,000, in a vocabulary that is in order of frequency."""
+    return (((ids + 1).log() - 4) / 4).clamp(0, 1)
+
+
+class RareTokenLogitsProcessor(LogitsProcessor):
+    """Subtracts `penalty` times a token's rarity for each earlier use of it.
+
+    A unigram bias that is strong enough to stop a model dwelling on one subject also bans "the".
+    """
+
+    def __init__(self, penalty: float, separator_id: int) -> None:
+        if not 0 <= penalty < float("inf"):
+            raise InputError(f"the rare-token penalty must be zero or more, not {penalty}")
+        self.penalty, self.separator_id = penalty, separator_id
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        penalties = self.penalty * rarity(input_ids) * (input_ids != self.separator_id)
+        return scores.scatter_add(1, input_ids, -penalties.to(scores.dtype))
+
+
 class SentenceNGramLogitsProcessor(LogitsProcessor):
     """Rejects a sentence as soon as it would share an n-gram of tokens with an earlier sentence."""
 

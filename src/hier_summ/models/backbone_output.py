@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from hier_summ.decoding import rarity
 from hier_summ.models.backbone import known_ids, standardized
 from hier_summ.models.configuration import HierSummConfig
 from hier_summ.models.outputs import EncoderOutput
@@ -61,11 +62,11 @@ class OutputLayer(nn.Module):
         separator, near, anywhere = self.gates(standardized(states) / 4).float().split(1, dim=-1)
         logits = logits + separator * (candidates.ids == self.config.sep_token_id)
         if self.config.copying:
-            # Vocabularies are in order of frequency. That a transcript has a common word says nothing.
-            rarity = (((candidates.ids + 1).log() - 4) / 4).clamp(0, 1) * (candidates.ids != self.config.sep_token_id)
+            # That a transcript has a common word says nothing.
+            weights = rarity(candidates.ids) * (candidates.ids != self.config.sep_token_id)
             mass = torch.zeros_like(logits).scatter_add(2, candidates.places.expand_as(attended), attended)
             bonus = (0.5 + near) * (20 * mass).log1p() + (0.5 + anywhere) * candidates.counts.log1p()
-            logits = logits + rarity * bonus
+            logits = logits + weights * bonus
         return logits.new_full((*logits.shape[:2], self.config.vocab_size), IMPOSSIBLE).index_copy_(
             2, candidates.ids, logits
         )

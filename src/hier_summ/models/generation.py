@@ -5,12 +5,17 @@ from typing import Any
 from torch import Tensor
 from transformers import GenerationConfig, GenerationMixin, LogitsProcessor, LogitsProcessorList
 
-from hier_summ.decoding import SentenceNGramLogitsProcessor, UnigramBiasLogitsProcessor, WholeSentenceLogitsProcessor
+from hier_summ.decoding import (
+    RareTokenLogitsProcessor,
+    SentenceNGramLogitsProcessor,
+    UnigramBiasLogitsProcessor,
+    WholeSentenceLogitsProcessor,
+)
 from hier_summ.errors import InputError
 from hier_summ.models.configuration import HierSummConfig
 
 # Our own generation settings, at the values that switch them off.
-OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0}
+OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0, "rare_token_penalty": 0.0}
 
 
 def generation_config_for(config: HierSummConfig, **settings: Any) -> GenerationConfig:
@@ -26,6 +31,8 @@ def own_processors(settings: GenerationConfig, config: HierSummConfig) -> list[L
     if beta := getattr(settings, "unigram_bias", 0):
         processors.append(UnigramBiasLogitsProcessor(beta))
     if (separator := config.sep_token_id) is not None:
+        if penalty := getattr(settings, "rare_token_penalty", 0):
+            processors.append(RareTokenLogitsProcessor(penalty, separator))
         if size := getattr(settings, "sentence_ngram_size", 0):
             processors.append(SentenceNGramLogitsProcessor(size, separator))
         if (end := config.eos_token_id) is not None:
