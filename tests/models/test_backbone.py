@@ -20,7 +20,7 @@ from hier_summ.training.collator import MeetingCollator
 from hier_summ.training.trainer import HierSummTrainer, HierSummTrainingArguments
 
 SMALL = {"embedding_size": 16, "encoder_size": 8, "dropout": 0.0, "lora_rank": 8, "read_tokens": 25, "chunk_tokens": 20}
-WEIGHTS = {"diversity": 0.05, "evidence": 0.3}
+WEIGHTS = {"diversity": 0.01, "evidence": 1.0}
 
 
 @pytest.fixture(scope="module", params=["bart", "t5"])

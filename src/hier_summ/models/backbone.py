@@ -110,9 +110,13 @@ class _Borrowed:
         weights.update({prefix + name: own[name] for name in self.names})
 
 
+def is_separator(ids: Tensor, config: HierSummConfig) -> Tensor:
+    return ids.eq(config.sep_token_id or 0)
+
+
 def known_ids(ids: Tensor, config: HierSummConfig) -> Tensor:
     """The separator is a token of ours. To the backbone it is the end token."""
-    return ids.masked_fill(ids == config.sep_token_id, config.eos_token_id)
+    return ids.masked_fill(is_separator(ids, config), config.eos_token_id or 0)
 
 
 class BorrowedEmbeddings(nn.Module):

@@ -8,7 +8,14 @@ from torch import Tensor, nn
 from transformers import DynamicCache
 
 from hier_summ.errors import InputError
-from hier_summ.models.backbone import FAMILIES, known_ids, leave_out_of_checkpoints, make_trainable, standardized
+from hier_summ.models.backbone import (
+    FAMILIES,
+    is_separator,
+    known_ids,
+    leave_out_of_checkpoints,
+    make_trainable,
+    standardized,
+)
 from hier_summ.models.backbone_attention import SharedCrossAttention, Source
 from hier_summ.models.backbone_output import Candidates, OutputLayer
 from hier_summ.models.backbone_reading import Reader
@@ -69,7 +76,7 @@ class BackboneDecoder(nn.Module):
         if cache.own.get_seq_length() + ids.shape[1] > positions:
             raise InputError(f"a summary is longer than the {positions:,} tokens that {self.config.backbone} can write")
         vectors = self.embeddings(known_ids(ids, self.config))
-        vectors = vectors + (ids == self.config.sep_token_id)[:, :, None] * self.separator
+        vectors = vectors + is_separator(ids, self.config)[:, :, None] * self.separator
         cache.source.attention.clear()
         states = self.backbone.get_decoder()(
             inputs_embeds=vectors,

@@ -184,4 +184,4 @@ class HierSummForConditionalGeneration(HierSummPreTrainedModel, HierSummGenerati
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
         shifted = nn.functional.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
-        return shifted.masked_fill(shifted < 0, self.config.pad_token_id)
+        return shifted.masked_fill(shifted < 0, self.config.pad_token_id or 0)
