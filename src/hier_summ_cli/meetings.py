@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hier_summ.corpora.jsonl import read_meetings
+from hier_summ.corpora.jsonl import read_meetings, row_without_labels
 from hier_summ.errors import InputError
 from hier_summ.readers.corrections import plain_form
 from hier_summ.reading import SUFFIXES, as_transcript
-from hier_summ.transcript import FORMAT_VERSION, UTTERANCE_LABELS, Transcript
+from hier_summ.transcript import FORMAT_VERSION, Transcript
 
 CORPUS_SUFFIXES = (".jsonl", ".jsonl.gz")
 REPORT_MARK = ".minutes"  # in the name of a report that lies among its inputs, so that the next run passes it over
@@ -85,11 +85,7 @@ def _corpus_meetings(whole: Meeting, read: Callable[[Any], Transcript]) -> Itera
 
 def _without_labels(row: dict[str, Any]) -> dict[str, Any]:
     """The meeting as given. The version makes the readers take it for our own shape, and so keep its indices."""
-    utterances = row.get("utterances")
-    if isinstance(utterances, list):
-        blank = dict.fromkeys(UTTERANCE_LABELS)
-        utterances = [each | blank if isinstance(each, dict) else each for each in utterances]
-    return {"format_version": FORMAT_VERSION} | row | {"utterances": utterances}
+    return {"format_version": FORMAT_VERSION} | row_without_labels(row)
 
 
 def _fail(error: Exception) -> Transcript:

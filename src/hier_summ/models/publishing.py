@@ -20,7 +20,9 @@ def model_card(model: Any, name: str, **training: Any) -> str:
     """A card from the model itself. `training` may give `corpora`, `recipe` and `metrics`."""
     data = ModelCardData(language="en", library_name="transformers", pipeline_tag="summarization", tags=["hier-summ"])
     generation = model.generation_config.to_diff_dict() if model.can_generate() else {}
-    settings = {key: value for key, value in generation.items() if not key.endswith(("_token_id", "_version"))}
+    settings = {
+        key: value for key, value in generation.items() if not key.endswith(("_token_id", "_version", "_config"))
+    }
     details = {"name": name, "config": model.config, "parameters": model.num_parameters(), "settings": settings}
     return str(ModelCard.from_template(data, template_path=str(CARD), **details, **training))
 
