@@ -25,7 +25,8 @@ def main(argv: list[str] | None = None) -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])
     parser.add_argument("--epochs", type=int, help="at most; default: 7 for small, otherwise 20")
     parser.add_argument("--betas", type=float, nargs="+", default=[0, 1, 5, 20, 40], help="the unigram biases to try")
-    parser.add_argument("--model", default="ami", help="a ready-made model to add to table 4")
+    parser.add_argument("--flat", action="store_true", help="also train a flat pointer-generator, for table 2")
+    parser.add_argument("--model", default="ami", help="a bundled model or a folder, to add to table 4")
     parser.add_argument("--docs", type=Path, default=Path(__file__).parents[1] / "docs", help="where the page goes")
     options = parser.parse_args(argv)
     for name in CORPORA:
@@ -38,7 +39,7 @@ def main(argv: list[str] | None = None) -> None:
 
     silence_libraries()
     seeds, betas = tuple(sorted(set(options.seeds))), tuple(sorted({0, *options.betas}))
-    runs = Runs(options.data, options.output, options.size, options.epochs, seeds, betas)
+    runs = Runs(options.data, options.output, options.size, options.epochs, seeds, betas, options.flat)
     draw_figures(runs, options.docs / "images")
     write_page(runs, options.model, options.docs / "reproduction.md")
 

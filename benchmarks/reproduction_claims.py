@@ -54,13 +54,13 @@ def claims(runs: Runs) -> Iterator[tuple[str, ...]]:
     yield "Unigram bias (β = 20) raises HIER's ROUGE-1", "+3.3", *judge(biased, hier, "rouge1", True)
     for claim, paper, more, less in (
         ("HIER beats DecoderLM", "+7.1", hier, plain("DecoderLM")),
-        ("HIER beats the flat pointer-generator", "+3.2", hier, plain("PGN")),
+        ("HIER beats the flat pointer-generator", "+3.2", hier, plain("PGN") if runs.flat else []),
         ("Multitask training helps (β = 0)", "+1.0", plain("HIER+MT"), hier),
         ("The diversity loss helps (β = 0)", "+2.8", plain("HIER+DIV"), hier),
         ("Both together help (β = 0)", "+5.3", plain("HIER+MT+DIV"), hier),
         ("Both together help (each at its best β)", "+2.0", tuned("HIER+MT+DIV"), tuned("HIER")),
     ):
-        yield claim, paper, *judge(more, less, "rouge1")
+        yield claim, paper, *(judge(more, less, "rouge1") if less else ("", "not run"))
     heard = runs.decoded("HIER+MT+DIV", runs.best_beta("HIER+MT+DIV"), "asr")
     yield "Manual transcripts beat recognised ones", "+3.1", *judge(tuned("HIER+MT+DIV"), heard, "rouge1", True)
     for claim, paper, alone, name in (

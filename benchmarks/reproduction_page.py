@@ -54,7 +54,8 @@ def table_1(runs: Runs) -> Iterator[Row]:
 
 def table_2(runs: Runs) -> Iterator[Row]:
     yield "DecoderLM", *scores(runs.decoded("DecoderLM", 0), "26.0 / 8.3 / 24.8")
-    yield "Flat pointer-generator", *scores(runs.decoded("PGN", 0), "29.9 / 10.4 / 28.2")
+    if runs.flat:
+        yield "Flat pointer-generator", *scores(runs.decoded("PGN", 0), "29.9 / 10.4 / 28.2")
     yield "HIER", *scores(runs.decoded("HIER", 0), "33.1 / 10.9 / 31.8")
     for name, results in runs.canned().items():
         yield CANNED[name], *scores(results)
@@ -65,6 +66,11 @@ def table_3(runs: Runs) -> Iterator[Row]:
         (without, their_beta, best), beta = PUBLISHED[system], runs.best_beta(system)
         yield system, "0", *scores(runs.decoded(system, 0), without)
         yield system, f"{beta:g}", *scores(runs.decoded(system, beta), f"{best} at β = {their_beta}")
+
+
+def attention_by_system(runs: Runs) -> Iterator[Row]:
+    for system in HIERARCHICAL:
+        yield system, *(cell(runs.decoded(system, 0), name, 4) for name in ("intra", "inter"))
 
 
 def table_4(runs: Runs, model: str) -> Iterator[Row]:
@@ -99,13 +105,19 @@ def further_findings(runs: Runs, model: str) -> Iterator[Row]:
     yield f"Punctuating recognised transcripts helps `{model}`", *judge(punctuated, heard, "rouge1", True)
 
 
+def _stubs(results: list[Result]) -> int:
+    """How many summaries have under 50 words."""
+    return sum(words < 50 for result in results for words in result["words"])
+
+
 def write_page(runs: Runs, model: str, path: Path) -> None:
     tables = {
         "table_1": table(("Decoding", "Intra", "Inter", "Paper"), table_1(runs)),
         "table_3": table(("System", "β", *ROUGE_COLUMNS), table_3(runs)),
+        "attention": table(("System, β = 0", "Intra", "Inter"), attention_by_system(runs)),
         "table_2": table(("System", *ROUGE_COLUMNS), table_2(runs)),
-        "table_4": table(("System", "Transcript", *ROUGE_COLUMNS), table_4(runs, model)),
         "table_5": table(("System", "Dialogue-act accuracy", "Extractive F1", "Paper"), table_5(runs)),
+        "table_4": table(("System", "Transcript", *ROUGE_COLUMNS), table_4(runs, model)),
         "claims": table(("Claim", "Paper", "Here", "Verdict"), claims(runs)),
         "findings": table(("Statement", "Here", "Verdict"), further_findings(runs, model)),
     }
@@ -127,6 +139,9 @@ def write_page(runs: Runs, model: str, path: Path) -> None:
             for system, results in zip(HIERARCHICAL, final, strict=True)
             if swap_gap_interval(per_meeting(results, "swap_gap"))[0] > 0
         ],
+        inter={system: per_meeting(runs.decoded(system, 0), "inter").mean() for system in HIERARCHICAL},
+        stubs={system: _stubs(runs.decoded(system, 0)) for system in HIERARCHICAL},
+        tuned_stubs=sum(map(_stubs, final)),
         machine=platform.machine(),
     )
     write_text(path, page + "\n")

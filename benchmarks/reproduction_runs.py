@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from hier_summ import Summarizer, Summary
 from hier_summ.corpora.jsonl import read_corpus, without_labels
+from hier_summ.hub import locate
 from hier_summ.metrics.baselines import canned_baselines, swap_gaps
 from hier_summ.metrics.rouge import rouge_per_meeting
 from hier_summ.punctuation import punctuate_transcript
@@ -33,7 +35,7 @@ SIZES: dict[str, dict[str, Any]] = {
         "model": {"vocab_size": 2000, "embedding_size": 48, "encoder_size": 24, "decoder_size": 96, "dropout": 0.1},
         "training": SHORT_SCHEDULE | {"num_train_epochs": 7, "learning_rate": 0.015},
         "generation": {"num_beams": 4},
-        "tagging": {"num_train_epochs": 4},  # the training of table 5's models
+        "tagging": {"num_train_epochs": 3},  # the training of table 5's models
     },
     "compact": {"preset": "compact", "training": SHORT_SCHEDULE | {"learning_rate": 0.003}},
     "paper": {},
@@ -68,6 +70,7 @@ class Runs:
     epochs: int | None
     seeds: tuple[int, ...]
     betas: tuple[float, ...]
+    flat: bool  # whether to train the pointer-generator
 
     def recipe(self, system: str, seed: int) -> dict[str, Any]:
         recipe, changes = read_recipe(PAPER_RECIPE), SIZES[self.size]
@@ -135,7 +138,11 @@ class Runs:
         return self._of_each_seed(system, "tags", lambda model: _tag_counts(model, self.meetings("test")))
 
     def ready_made(self, model: str, split: str) -> list[Result]:
-        name = f"ready-made-{Path(model).name}-{split}"
+        """Decoded again whenever the model, or the punctuator that it needs, has changed."""
+        used = (model, "punctuation") if split == "punctuated" else (model,)
+        files = sorted(path for name in used for path in Path(locate(name)).iterdir() if path.suffix != ".md")
+        digest = sha256(b"".join(path.read_bytes() for path in files if path.is_file())).hexdigest()[:8]
+        name = f"ready-made-{digest}-{split}"
         return [self._once(name, lambda: _decode(Summarizer.load(model), self.meetings(split)))]
 
     def best_beta(self, system: str) -> float:

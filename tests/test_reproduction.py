@@ -39,7 +39,7 @@ def test_the_command_fills_the_page_and_resumes(tiny_meetings, tiny_checkpoint, 
         write_corpus(tiny_meetings[:3], tmp_path / f"{name}.jsonl.gz")
     monkeypatch.setitem(reproduction_runs.SIZES["small"], "generation", {"max_length": 8})
     monkeypatch.setattr("hier_summ.metrics.intervals.RESAMPLES", 20)
-    options = [str(tmp_path), str(tmp_path / "out"), "--epochs=1", "--betas=20", f"--model={tiny_checkpoint}"]
+    options = [str(tmp_path), str(tmp_path / "out"), "--epochs=1", "--betas=20", "--flat", f"--model={tiny_checkpoint}"]
     reproduce.main([*options, f"--docs={tmp_path}"])
     page = (tmp_path / "reproduction.md").read_text("utf-8")
     assert len(re.findall(r"^## Table", page, re.MULTILINE)) == 5 and not re.search(r"\bnan\b", page)
