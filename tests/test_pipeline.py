@@ -141,3 +141,9 @@ def test_a_bad_option_is_named(options, cause, summarize, tiny_meetings):
 
 def test_summarize_takes_a_folder_and_generation_options(tiny_checkpoint, tiny_meetings):
     assert hier_summ.summarize(lines(tiny_meetings[1]), model=tiny_checkpoint, max_length=8).text == ROOF
+
+
+def test_a_summary_with_no_whole_sentence_says_so(tiny_checkpoint, tiny_meetings):
+    summary = hier_summ.summarize(tiny_meetings[0].transcript, model=tiny_checkpoint, max_length=3)
+    assert not summary.sentences
+    assert "no sentence" in summary.notices[0]

@@ -98,10 +98,11 @@ class Summarizer:
     def _generate(self, transcripts: Sequence[Transcript], settings: dict[str, Any]) -> list[Summary]:
         summaries = []
         for batch in batches(transcripts):
-            for transcript, lines in zip(
-                batch, write_lines(self.model, self.tokenizer, batch, **settings), strict=True
-            ):
-                summaries.append(Summary(transcript, with_evidence(into_sections(lines, self.sections), transcript)))
+            written = write_lines(self.model, self.tokenizer, batch, **settings)
+            for transcript, lines in zip(batch, written, strict=True):
+                sentences = with_evidence(into_sections(lines, self.sections), transcript)
+                notices = () if sentences else ("The model finished no sentence within its length limit.",)
+                summaries.append(Summary(transcript, sentences, notices=notices))
         return summaries
 
     def _domain_notice(self, transcript: Transcript) -> tuple[str, ...]:
