@@ -2,6 +2,8 @@
 
 import re
 
+from hier_summ.vocabulary import FUNCTION_WORDS
+
 UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 UNITS += " seventeen eighteen nineteen"
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
@@ -13,16 +15,8 @@ NUMBER_WORDS = (
 )
 NUMBER = re.compile(r"\d+(?:[.,:]\d+)*|[$£€%]|[^\W\d_]+")
 WORD = re.compile(r"[^\W\d_]+")
-# Words that may have a capital without being a name, and that say nothing of the subject.
-FUNCTION_WORDS = frozenset(
-    WORD.findall(
-        "a an the this that these those it its i we you he she they there his her their our my your some all each both"
-        " no not and but or so if as at by for from in on of to with after before when while since because although"
-        " is are was were be been has have had do does did will would can could should let what which who why how"
-        " s t d m ll re ve said says about also may might maybe think"
-        " thinks asks asked noted stated mentioned explained whether"
-    )
-)
+# Besides function words: what WORD leaves of a contraction, and the verbs that a report adds.
+EMPTY_WORDS = FUNCTION_WORDS | frozenset("s t d m ll re ve thinks asks asked noted stated mentioned explained".split())
 # Markers of meaning that a rewrite may neither lose nor gain.
 NEGATION = re.compile(r"n't\b|\b(?:not|cannot|never|none|nobody|nothing|neither|without|unable|no(?= \w))\b")
 QUALIFIERS = {
@@ -72,12 +66,12 @@ def _numbers(text: str) -> set[str]:
 
 
 def _new_names(rewrite: str, source: str) -> list[str]:
-    known = set(WORD.findall(source.lower())) | FUNCTION_WORDS
+    known = set(WORD.findall(source.lower())) | EMPTY_WORDS
     return [word for word in WORD.findall(rewrite) if not word.islower() and word.lower() not in known]
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:STEM_LETTERS] for word in WORD.findall(text.lower()) if word not in FUNCTION_WORDS}
+    return {word[:STEM_LETTERS] for word in WORD.findall(text.lower()) if word not in EMPTY_WORDS}
 
 
 def _share(stems: set[str], among: set[str]) -> float:

@@ -32,7 +32,7 @@ def summarize(
 
     `options` are those of `read_transcript` and, for a model that generates, of generate().
     """
-    transcript = as_transcript(source, **{name: options.pop(name) for name in READING_OPTIONS if name in options})
+    transcript = as_transcript(source, **_take_reading_options(options))
     summarizer = _bundled(model) if model in BUNDLED_NAMES else Summarizer.load(model)
     summary = summarizer.summarize([transcript], words, **options)[0]
     return Writer.load(writer).rewrite(summary) if writer else summary
@@ -62,7 +62,7 @@ class MeetingSummarizationPipeline(Pipeline):
         return results
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        return {name: options.pop(name) for name in READING_OPTIONS if name in options}, options, {}
+        return _take_reading_options(options), options, {}
 
     def preprocess(self, source: Any, **reading: Any) -> Any:
         return as_transcript(source, **reading)
@@ -80,6 +80,10 @@ class MeetingSummarizationPipeline(Pipeline):
 
     def push_to_hub(self, repo_id: str, **options: Any) -> Any:
         return self.model.push_to_hub(repo_id, tokenizer=self.tokenizer, **options)
+
+
+def _take_reading_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: options.pop(name) for name in READING_OPTIONS if name in options}
 
 
 def _is_one_meeting(inputs: Any) -> bool:

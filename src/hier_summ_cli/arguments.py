@@ -2,7 +2,7 @@
 
 import argparse
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 
 class Parser(argparse.ArgumentParser):
@@ -35,6 +35,16 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--replace", type=pair, action="append", default=[], metavar="OLD=NEW", help="correct a misheard word")
     add("--no-punctuate", action="store_true", help="leave missing punctuation and capitals as they are")
     add("--speech-model", default="openai/whisper-base", metavar="MODEL", help="the Whisper model for audio files")
+
+
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """What `add_reading_options` parsed, as the keywords of `read_transcript`."""
+    return {
+        "punctuate": not arguments.no_punctuate,
+        "speakers": dict(arguments.speaker),
+        "replacements": dict(arguments.replace),
+        "speech_model": arguments.speech_model,
+    }
 
 
 def build_parser() -> argparse.ArgumentParser:

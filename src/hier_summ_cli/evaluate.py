@@ -7,8 +7,9 @@ from typing import Any
 
 from hier_summ.corpora.jsonl import read_corpus
 from hier_summ.corpora.predictions import read_predictions
-from hier_summ.errors import InputError
+from hier_summ.errors import naming
 from hier_summ.evaluation import ITEM_SECTIONS, Scores, check_references, evaluate_summarizer, score
+from hier_summ.summarizer import Summarizer
 from hier_summ_cli.output import emit
 
 COLUMNS = {
@@ -24,16 +25,12 @@ COLUMNS = {
 def run(arguments: argparse.Namespace) -> None:
     references = read_corpus(arguments.corpus)
     sections = arguments.sections and [name for each in arguments.sections for name in each.lower().split(",") if name]
-    try:
+    with naming(arguments.corpus):
         check_references(references, sections)
-    except InputError as error:
-        raise InputError(f"{arguments.corpus}: {error}") from None
     train = read_corpus(arguments.train) if arguments.train else None
     if arguments.predictions:
         scores = score(read_predictions(arguments.predictions, references), references, sections, train=train)
     else:
-        from hier_summ.summarizer import Summarizer  # stored summaries need no model
-
         scores = evaluate_summarizer(Summarizer.load(arguments.model), references, sections, train=train)
     lines = [json.dumps(scores, indent=2)] if arguments.format == "json" else describe(scores)
     emit("\n".join(lines) + "\n", None)

@@ -7,13 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hier_summ_cli.arguments import build_parser
+from hier_summ_cli.complaints import BAD_INPUT, complain
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
-
-
-def complain(message: object) -> None:
-    """One line on standard error. A file's name or contents must not reach the terminal as control characters."""
-    print("hier-summ:", "".join(filter(str.isprintable, " ".join(str(message).split()))), file=sys.stderr)
+INTERRUPTED, CLOSED_PIPE = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:

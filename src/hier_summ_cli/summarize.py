@@ -18,8 +18,9 @@ from hier_summ.summarizer import Summarizer
 from hier_summ.summary import Summary
 from hier_summ.transcript import Transcript
 from hier_summ.writer import Writer
+from hier_summ_cli.arguments import reading_options
+from hier_summ_cli.complaints import BAD_INPUT, complain
 from hier_summ_cli.destination import Destination
-from hier_summ_cli.main import BAD_INPUT, complain
 from hier_summ_cli.meetings import Meeting, find_meetings, is_corpus, list_folder
 
 BATCH_SIZE = 16  # meetings of a corpus, for each process
@@ -73,13 +74,7 @@ def run(arguments: Namespace) -> int:
     device = state.device if state else None
     summarizer = Summarizer.load(arguments.model, device=device)
     writer = Writer.load(arguments.writer, device) if arguments.writer else None
-    meetings = find_meetings(
-        files,
-        punctuate=not arguments.no_punctuate,
-        speakers=dict(arguments.speaker),
-        replacements=dict(arguments.replace),
-        speech_model=arguments.speech_model,
-    )
+    meetings = find_meetings(files, **reading_options(arguments))
     outcomes = _share_out(meetings, Worker(summarizer, writer, arguments.words, destination.render), state)
     if writes:
         failed |= _deliver(outcomes, destination)

@@ -4,16 +4,11 @@ from argparse import Namespace
 
 from hier_summ.reading import read_transcript
 from hier_summ.reports.transcripts import render_transcript
+from hier_summ_cli.arguments import reading_options
 from hier_summ_cli.output import emit, refuse_to_overwrite
 
 
 def run(arguments: Namespace) -> None:
     refuse_to_overwrite(arguments.output, [arguments.file])
-    transcript = read_transcript(
-        arguments.file,
-        punctuate=not arguments.no_punctuate,
-        speakers=dict(arguments.speaker),
-        replacements=dict(arguments.replace),
-        speech_model=arguments.speech_model,
-    )
+    transcript = read_transcript(arguments.file, **reading_options(arguments))
     emit(render_transcript(transcript, arguments.format), arguments.output)

@@ -13,7 +13,8 @@ from hier_summ.punctuation import load_punctuator
 from hier_summ.punctuation.words import split_words
 from hier_summ.training.punctuation import train_punctuator
 from hier_summ.training.punctuation_neural import PunctuationTrainer
-from hier_summ.training.punctuation_recipe import PunctuationRecipe, from_typed_table
+from hier_summ.training.punctuation_recipe import PunctuationRecipe
+from hier_summ.training.recipe import from_table
 from hier_summ_cli.main import main
 
 RECIPES = Path(__file__).parents[2] / "recipes"
@@ -132,7 +133,7 @@ def test_a_finished_model_is_not_overwritten(lessons, tiny_recipe, neural_folder
 
 @pytest.mark.parametrize("path", sorted(RECIPES.glob("punctuation*.toml")), ids=lambda path: path.name)
 def test_the_projects_recipes_are_valid(path):
-    assert from_typed_table(PunctuationRecipe, tomllib.loads(path.read_text()), path.name).sources
+    assert from_table(PunctuationRecipe, tomllib.loads(path.read_text()), path.name).sources
 
 
 def test_the_bundled_model():

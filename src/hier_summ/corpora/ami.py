@@ -19,7 +19,7 @@ from xml.etree.ElementTree import Element
 from tqdm import tqdm
 
 from hier_summ.corpora.nxt import Annotations
-from hier_summ.errors import InputError
+from hier_summ.errors import InputError, naming
 from hier_summ.summary import SECTIONS, Sentence, Summary, Topic
 from hier_summ.transcript import DIALOGUE_ACTS, Transcript, Utterance
 
@@ -50,11 +50,8 @@ def read_ami(source: str | Path | None = None) -> dict[str, list[Summary]]:
     if source is None:
         with tempfile.TemporaryDirectory() as folder:
             return read_ami(download(Path(folder, "ami.zip")))
-    try:
-        with _opened(Path(source)) as root:
-            return _read_splits(root)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+    with naming(source), _opened(Path(source)) as root:
+        return _read_splits(root)
 
 
 def download(target: Path) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hier_summ.errors import InputError
+from hier_summ.metrics.labels import precision_recall_f1
 
 
 @dataclass(frozen=True)
@@ -62,5 +63,5 @@ def _pairs(predicted: Sequence[str], reference: Sequence[str]) -> Counter[tuple[
 
 
 def _accuracy(right: int, found: int, expected: int) -> Accuracy:
-    precision, recall = 100 * right / max(1, found), 100 * right / max(1, expected)
-    return Accuracy(precision, recall, 200 * right / max(1, found + expected), expected)
+    scores = precision_recall_f1(right, found, expected)
+    return Accuracy(scores["precision"], scores["recall"], scores["f1"], expected)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from hier_summ.errors import InputError
+from hier_summ.errors import InputError, naming
 from hier_summ.readers.word import word_text
 
 MAX_BYTES = 300_000_000
@@ -55,7 +55,5 @@ def file_text(data: bytes, name: str) -> str:
     """The text of a Word file or a text file."""
     if not data.startswith(b"PK\x03\x04"):
         return decode(data, name)
-    try:
+    with naming(name):
         return word_text(data)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None

@@ -4,13 +4,12 @@ import json
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from hier_summ.errors import InputError
+from hier_summ.errors import InputError, naming
 from hier_summ.readers.captions import is_captions, read_captions
 from hier_summ.readers.corrections import correct_transcript
 from hier_summ.readers.files import file_text, read_bytes
@@ -36,15 +35,6 @@ LINE_END = re.compile(r"\r{0,2}\n|[\r\x0b\x85\u2028\u2029]")
 LETTERED_WORD = re.compile(r"(?<!\S)[^\W\d]")
 NOT_SPACE = re.compile(r"\S")
 TOO_LONG = f"holds more than the limit of {MAX_WORDS:,} words; split it into parts"
-
-
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    """Put the file's name before the cause of an InputError, and keep that to one harmless line."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {' '.join(visible(str(error)).split())}") from None
 
 
 def check_size(words: Iterator[object]) -> None:

@@ -1,13 +1,14 @@
 """A Summary as JSON, in the shape that also serves as input and as training data."""
 
 import json
+import re
 from typing import Any
 
 from hier_summ.reports.display import UNPRINTABLE
 from hier_summ.summary import Summary
 
-# Legal in JSON strings, but many programs split lines at them.
-LINE_SEPARATORS = ("\u2028", "\u2029")
+# The last two are legal in JSON strings, but many programs split lines at them.
+ESCAPED = re.compile(f"{UNPRINTABLE.pattern}|[\u2028\u2029]")
 
 
 def render_json(summary: Summary) -> str:
@@ -15,23 +16,17 @@ def render_json(summary: Summary) -> str:
     fields = []
     for name, value in summary.to_dict().items():
         if isinstance(value, list) and value:
-            fields.append(f'  "{name}": [\n' + ",\n".join(f"    {_dump(item)}" for item in value) + "\n  ]")
+            fields.append(f'  "{name}": [\n' + ",\n".join(f"    {printable_json(item)}" for item in value) + "\n  ]")
         else:
-            fields.append(f'  "{name}": {_dump(value)}')
+            fields.append(f'  "{name}": {printable_json(value)}')
     return "{\n" + ",\n".join(fields) + "\n}\n"
 
 
 def render_json_line(summary: Summary) -> str:
     """The meeting as one line of a corpus."""
-    return _dump(summary.to_dict()) + "\n"
+    return printable_json(summary.to_dict()) + "\n"
 
 
-def _dump(value: Any) -> str:
-    text = UNPRINTABLE.sub(lambda match: _escaped(match[0]), json.dumps(value, ensure_ascii=False))
-    for separator in LINE_SEPARATORS:
-        text = text.replace(separator, _escaped(separator))
-    return text
-
-
-def _escaped(character: str) -> str:
-    return f"\\u{ord(character):04x}"
+def printable_json(value: Any, indent: int | None = None) -> str:
+    """JSON in which letters stand as they are, and control characters as escapes."""
+    return ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False, indent=indent))

@@ -1,10 +1,10 @@
 """A Transcript as text, JSON or WebVTT. Each reads back to the same utterances."""
 
 import html
-import json
 import re
 
-from hier_summ.reports.display import UNPRINTABLE, printable
+from hier_summ.reports.data import printable_json
+from hier_summ.reports.display import printable
 from hier_summ.transcript import FORMAT_VERSION, Transcript, Utterance
 
 SIGNATURE = f"hier-summ transcript, format {FORMAT_VERSION}"
@@ -38,8 +38,7 @@ def to_text(transcript: Transcript) -> str:
 
 
 def to_json(transcript: Transcript) -> str:
-    text = json.dumps(transcript.to_dict(), ensure_ascii=False, indent=1)
-    return UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+    return printable_json(transcript.to_dict(), indent=1) + "\n"
 
 
 def to_vtt(transcript: Transcript) -> str:

@@ -1,12 +1,12 @@
 """What a recipe with `task = "punctuation"` may say."""
 
-from dataclasses import dataclass, field, fields
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
 from hier_summ.errors import InputError
 from hier_summ.punctuation.words import MARK_NAMES
 from hier_summ.training.recipe import from_table
-from hier_summ.transcript import typed_field
 
 KINDS = ("statistical", "recurrent", "pretrained")
 SHORTEST_WINDOW = 8
@@ -17,21 +17,21 @@ class Source:
     """A [[train]] table."""
 
     path: str  # a corpus, a plain text with a turn or paragraph a line, or a folder of them
-    id_prefixes: list = field(default_factory=lambda: [""])  # read only the documents whose ids start so
+    id_prefixes: list[str] = field(default_factory=lambda: [""])  # read only the documents whose ids start so
     passes: float = 1.0  # over this text in one epoch of a neural model
 
     def __post_init__(self) -> None:
-        if self.passes <= 0 or not all(isinstance(prefix, str) for prefix in self.id_prefixes):
-            raise InputError("'passes' should be above zero, and 'id_prefixes' a list of strings")
+        if not 0 < self.passes < math.inf:
+            raise InputError("'passes' should be above zero")
 
 
 @dataclass(frozen=True)
 class PunctuationRecipe:
     kind: str  # one of KINDS
-    train: list
+    train: list[dict[str, Any]]
     task: str = "punctuation"
-    merged_marks: dict = field(default_factory=dict)  # marks to be learned as others
-    model: dict = field(default_factory=dict)  # StatisticalSettings, or fields of the model's config
+    merged_marks: dict[str, str] = field(default_factory=dict)  # marks to be learned as others
+    model: dict[str, Any] = field(default_factory=dict)  # StatisticalSettings, or fields of the model's config
     # The rest is for neural models.
     start_from: str = ""  # pretrained: any encoder, or a neural punctuator to train further
     embeddings_from: str = ""  # recurrent: an encoder that supplies the first embeddings
@@ -40,7 +40,7 @@ class PunctuationRecipe:
     hidden_turns: float = 0.3  # the share of changes of speaker that the model is not shown
     no_mark_penalty: float = 0.0  # stored with the model; above zero it inserts more marks
     half_precision: bool = False  # of the saved weights
-    training: dict = field(default_factory=dict)  # TrainingArguments
+    training: dict[str, Any] = field(default_factory=dict)  # TrainingArguments
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
@@ -61,14 +61,4 @@ class PunctuationRecipe:
 
     @property
     def sources(self) -> list[Source]:
-        return [from_typed_table(Source, table, "the recipe's [[train]]") for table in self.train]
-
-
-def from_typed_table(cls: Any, table: Any, where: str) -> Any:
-    """Like `from_table`, for a dataclass whose fields have plain types, which are checked too."""
-    try:
-        for known in fields(cls):
-            typed_field(table, known.name, *((float, int) if known.type is float else (known.type,)))  # type: ignore[arg-type]
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
-    return from_table(cls, table, where)
+        return [from_table(Source, table, "the recipe's [[train]]") for table in self.train]
