@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from hier_summ.corpora.jsonl import read_meetings, row_without_labels
+from hier_summ.corpora.jsonl import read_rows, row_without_labels
 from hier_summ.errors import InputError
 from hier_summ.readers.corrections import plain_form
 from hier_summ.reading import SUFFIXES, as_transcript
 from hier_summ.transcript import FORMAT_VERSION, Transcript
 
 CORPUS_SUFFIXES = (".jsonl", ".jsonl.gz")
+MOST_BAD_LINES = 20  # in a row; beyond that the file is something else than a corpus
 REPORT_MARK = ".minutes"  # in the name of a report that lies among its inputs, so that the next run passes it over
 
 
@@ -70,14 +71,19 @@ def find_meetings(files: Sequence[str], speakers: Mapping[str, str], **options: 
 
 
 def _corpus_meetings(whole: Meeting, read: Callable[[Any], Transcript]) -> Iterator[Meeting]:
-    number = 0
+    number = last_good = 0
     try:
-        for number, row in enumerate(read_meetings(whole.name, dict), 1):
-            if number == 1 and "utterances" not in row and "text" in row:  # one meeting, with an utterance a line
+        for number, (_, row) in enumerate(read_rows(whole.name), 1):
+            if isinstance(row, InputError):
+                if number - last_good > MOST_BAD_LINES:
+                    raise row
+                yield replace(whole, read=partial(_fail, row))
+            elif not last_good and "utterances" not in row and "text" in row:  # one meeting, with an utterance a line
                 yield whole
                 return
-            name = f"{whole.name}: meeting {number} ({row['id']!s:.80})"
-            yield Meeting(name, str(row["id"]), partial(read, _without_labels(row)), in_corpus=True)
+            else:
+                last_good, name = number, f"{whole.name}: meeting {number} ({row['id']!s:.80})"
+                yield Meeting(name, str(row["id"]), partial(read, _without_labels(row)), in_corpus=True)
     except InputError as error:
         fault = InputError(f"{error}; the rest of the file was not read") if number else error
         yield replace(whole, read=partial(_fail, fault))

@@ -156,6 +156,26 @@ def test_a_cut_off_corpus_gives_the_meetings_before_the_cut(summarize):
     assert any("all.jsonl: line 2" in line for line in errors)
 
 
+@pytest.mark.parametrize(
+    "bad",
+    ["not JSON", "7", '{"id": "cut", "utterances": [', '{"id": "cu', "[" * 100_000, '{\n  "id": oops,\n  "a": {}\n}'],
+    ids=["text", "number", "open list", "open string", "deep", "indented"],
+)
+def test_a_line_that_is_no_meeting_is_named_and_the_others_are_summarized(summarize, bad):
+    write("all.jsonl", f"{corpus([meeting('a')])}{bad}\n{corpus([meeting('b'), meeting('c')])}")
+    status, output, errors = summarize("all.jsonl", "--format", "json")
+    assert (status, ids(output)) == (2, ["a", "b", "c"])
+    (complaint,) = [line for line in errors if line.startswith("hier-summ: all.jsonl: line")]
+    assert "line 2:" in complaint
+
+
+def test_a_file_of_nothing_but_bad_lines_is_given_up(summarize):
+    write("all.jsonl", TEXT * 1000)
+    status, output, errors = summarize("all.jsonl")
+    assert (status, output, len(errors)) == (2, "", 21)
+    assert errors[-1].endswith("the rest of the file was not read")
+
+
 def test_json_lines_of_utterances_are_one_meeting(summarize):
     write("one.jsonl", corpus(meeting("")["utterances"]))
     assert ids(summarize("one.jsonl", "--format", "json")[1]) == ["one"]

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from hier_summ.corpora.summary_text import parse_summary
-from hier_summ.errors import InputError
+from hier_summ.errors import InputError, naming
 from hier_summ.readers import decode, read_transcript
 from hier_summ.readers.files import MAX_BYTES, read_bytes
 from hier_summ.storage import staged
@@ -25,6 +25,8 @@ SUMMARY_FILE = re.compile(r"(.+)\.summary\.(?:txt|md)", re.IGNORECASE)
 SPLITS = {"train", "validation", "test"}
 BLOCK_SIZE = 50_000_000  # characters
 VISIBLE = re.compile(r"[^\s\ufeff]")  # files that were joined keep their byte-order marks
+# What a value that is not valid takes up: its line or, if it opens with a lone bracket, the indented lines below.
+BROKEN_VALUE = re.compile(r"[{\[][ \t]*\n(?:[ \t}\]].*\n?)*+|.*")
 
 Parsed = TypeVar("Parsed")
 Row = dict[str, Any]
@@ -65,15 +67,25 @@ def write_corpus(summaries: Iterable[Summary], path: str | Path) -> int:
 
 def read_meetings(path: str | Path, parse: Callable[[Row], Parsed], summary_files: bool = True) -> Iterator[Parsed]:
     """Apply `parse` to each meeting's JSON object, adding the file and line to any InputError."""
+    for place, row in read_rows(path, summary_files):
+        if isinstance(row, InputError):
+            raise row
+        with naming(place):
+            meeting = parse(row)
+        yield meeting
+
+
+def read_rows(path: str | Path, summary_files: bool = True) -> Iterator[tuple[str, Row | InputError]]:
+    """Each meeting's place and JSON object. For a line that holds none, an error is yielded and reading goes on."""
     rows = _folder_rows(Path(path), summary_files) if Path(path).is_dir() else _file_rows(Path(path))
     place = None
     for place, default_id, row in rows:
-        try:
-            if not isinstance(row, dict):
-                raise InputError(f"expected a meeting as a JSON object, found {row!r:.40}")
-            yield parse(row if row.get("id") is not None else row | {"id": default_id})
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
+        if isinstance(row, dict):
+            yield place, row if row.get("id") is not None else row | {"id": default_id}
+        elif isinstance(row, InputError):
+            yield place, row
+        else:
+            yield place, InputError(f"{place}: expected a meeting as a JSON object, found {row!r:.40}")
     if place is None:
         raise InputError(f"{path}: holds no meetings; expected JSON lines, or transcripts with a NAME.summary.txt each")
 
@@ -118,7 +130,7 @@ def _blocks(path: Path) -> Iterator[str]:
 
 
 def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
-    """Each JSON value and the line where it starts. A value may take one line or many."""
+    """Each JSON value, or an InputError in its stead, and the line where it starts. A value may take many lines."""
     line, decoder = 1, json.JSONDecoder()
     for text in _blocks(path):
         start = end = 0
@@ -130,9 +142,11 @@ def _json_values(path: Path) -> Iterator[tuple[int, Any]]:
             except json.JSONDecodeError as error:
                 fault = line + text[start : error.pos + 1].rstrip().count("\n")
                 origin = f" of the value that starts on line {line}" if fault != line else ""
-                raise InputError(f"{path}: line {fault}{origin}: not valid JSON: {error.msg}") from None
+                value = InputError(f"{path}: line {fault}{origin}: not valid JSON: {error.msg}")
             except (RecursionError, ValueError):
-                raise InputError(f"{path}: line {line}: is nested too deeply, or has too long a number") from None
+                value = InputError(f"{path}: line {line}: is nested too deeply, or has too long a number")
+            if isinstance(value, InputError):
+                end = next(BROKEN_VALUE.finditer(text, start)).end()
             yield line, value
         line += text.count("\n", start)
 
