@@ -9,6 +9,7 @@ from safetensors.torch import load_file, save_file
 from transformers.utils.logging import set_tqdm_hook
 
 from hier_summ.errors import InputError
+from hier_summ.storage import staged
 
 BUNDLED = Path(__file__).parent / "checkpoints"
 BUNDLED_NAMES = ("minutes", "ami", "ami-bart", "punctuation")
@@ -56,4 +57,5 @@ def store_in_half_precision(folder: str | Path) -> None:
     weights = {
         name: tensor.half() if tensor.is_floating_point() else tensor for name, tensor in load_file(path).items()
     }
-    save_file(weights, path, metadata={"format": "pt"})
+    with staged(path) as draft:
+        save_file(weights, draft, metadata={"format": "pt"})

@@ -1,10 +1,10 @@
 """Writing files and folders whole or not at all."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 
 @contextmanager
@@ -18,13 +18,20 @@ def staged(target: str | Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as scratch:
         draft = Path(scratch, target.name)
         yield draft
-        if draft.is_dir() and target.is_dir():
-            for path in draft.iterdir():
-                path.replace(target / path.name)
-            return
-        if target.is_file():
-            shutil.copymode(target, draft)  # a private file stays private
-        draft.replace(target)
+        files = {path: target / path.name for path in draft.iterdir()} if draft.is_dir() else {draft: target}
+        _set_permissions(files, Path(scratch))
+        for new, old in files.items() if target.is_dir() else [(draft, target)]:
+            new.replace(old)
+
+
+def _set_permissions(files: dict[Path, Path], scratch: Path) -> None:
+    """A file gets those of the one that it replaces, or else the umask's, which safetensors ignores."""
+    ordinary = scratch / str(uuid4())
+    ordinary.touch()
+    for new, old in files.items():
+        mode = (old if old.is_file() else ordinary).stat().st_mode
+        if new.is_file() and new.stat().st_mode != mode:  # some file systems refuse any chmod
+            new.chmod(mode)
 
 
 def write_text(target: str | Path, text: str) -> None:
