@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from hier_summ import summarize
 from hier_summ.errors import InputError
 from hier_summ.reading import as_transcript, read_transcript
 from hier_summ.summary import Summary
@@ -74,6 +75,34 @@ def test_utterances_given_one_by_one_stay_as_they_are():
     saved = json.dumps({"utterances": rows}).encode()
     for source in (rows, {"utterances": rows}, saved, Transcript(tuple(map(Utterance, texts)))):
         assert [text for _, text in spoken(as_transcript(source))] == texts
+
+
+def test_a_speech_given_as_one_utterance_is_read_as_in_a_text_file(caplog):
+    said = read_transcript(Path(__file__).parents[1] / "examples/meeting.vtt").utterances
+    speech = " ".join(utterance.text for utterance in said)
+    rows = [{"speaker": "Ines", "text": speech}, {"text": " "}, {"speaker": "Maren", "text": "Good. Thanks."}]
+    lines = [f"Ines: {speech}", "Maren: Good. Thanks."]
+    expected = spoken(as_transcript("\n".join(lines)))
+    for source in (rows, lines, {"utterances": rows}, json.dumps({"utterances": rows}).encode()):
+        caplog.clear()
+        assert spoken(as_transcript(source)) == expected
+        assert "renumbered" in caplog.text
+    assert len(summarize(rows).section("abstract")) > 3
+
+
+def test_a_split_speech_is_punctuated_and_keeps_its_role_and_times():
+    speech = [Utterance(" ".join([RUN_ON] * 15), "Ines", 10.0, 310.0, role="Chair")]
+    utterances = as_transcript(speech).utterances
+    assert {(one.speaker, one.role) for one in utterances} == {("Ines", "Chair")}
+    assert (utterances[0].start, utterances[-1].end, utterances[-1].text[-1]) == (10, 310, ".")
+    assert " ".join(text for _, text in spoken(as_transcript(speech, punctuate=False))) == speech[0].text
+
+
+@pytest.mark.parametrize("key", [{"format_version": 1}, {"summary": []}, {"topics": []}])
+def test_a_stored_or_labelled_meeting_is_never_split(key):
+    meeting = {"utterances": [{"text": "The roof leaks. " * 300}]} | key
+    for source in (meeting, json.dumps(meeting).encode(), Transcript.from_dict(meeting)):
+        assert len(as_transcript(source).utterances) == 1
 
 
 def test_another_language_is_not_punctuated():

@@ -1,10 +1,12 @@
 """From whatever a user has to a Transcript: text formats, recordings and Python data, punctuated where need be."""
 
 import json
+import logging
 import os
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from hier_summ.audio import SPEECH_MODEL, is_audio, transcribe
 from hier_summ.errors import InputError
 from hier_summ.language import is_english
 from hier_summ.readers.files import read_bytes
+from hier_summ.readers.fragments import sentences_of
 from hier_summ.readers.saved import is_saved_json, read_listed
 from hier_summ.summary import Summary
 from hier_summ.transcript import Transcript, Utterance
@@ -24,6 +27,10 @@ SUFFIXES = (
 )
 FILE_NAME = re.compile(r"\S*[^\s.]\.[a-z][a-z0-9]{1,3}|(?:~|\.{0,2})/\S+|[A-Za-z]:\\.*|\S+/\S+/\S*")
 LONGEST_PATH = 1024
+LONGEST_GIVEN_UTTERANCE = 500  # words. An utterance yields at most one line, so a longer one would be mostly lost.
+INDEXED_KEYS = frozenset(("format_version", "summary", "topics"))  # a meeting with one is never split
+
+logger = logging.getLogger(__name__)
 
 
 def read_transcript(
@@ -37,7 +44,7 @@ def read_transcript(
     """Read a transcript or a recording from a path, from standard input ("-") or from a file's bytes.
 
     `speakers` renames speakers and `replacements` corrects misheard words. English text that lacks punctuation is
-    given it, except in this project's own JSON, whose utterances stay as they are.
+    given it, except in JSON that gives its utterances one by one.
     """
     name = Transcript.id if isinstance(source, bytes) else "standard input" if source == "-" else os.fspath(source)
     content = source if isinstance(source, bytes) else _content(source)
@@ -46,15 +53,16 @@ def read_transcript(
         transcript = readers.transcript_from_data(transcribe(content, name, speech_model), name, **corrections)
     else:
         transcript = readers.read_transcript(content, name=name, **corrections)
-        punctuate = punctuate and not _is_own_json(content)
-    return punctuation.punctuate_transcript(transcript) if punctuate and is_english(transcript) else transcript
+        if saved := _saved_json(content):
+            return _as_given(transcript, saved, name, punctuate)
+    return _punctuated(transcript) if punctuate else transcript
 
 
 def as_transcript(source: Any, **options: Any) -> Transcript:
     """A Transcript from a path, a transcript's text, bytes, a dict, a list of utterances, a Transcript or a Summary.
 
     A string is a path if it is one line and either exists or looks like a file name. The options are those of
-    `read_transcript`. Utterances that are given one by one keep their indices, and are not punctuated.
+    `read_transcript`. Utterances that are given one by one keep their indices, unless one is a whole speech.
     """
     if isinstance(source, str) and not is_path(source):
         return read_transcript(source.encode(errors="replace"), **options)
@@ -70,10 +78,10 @@ def as_transcript(source: Any, **options: Any) -> Transcript:
     elif not isinstance(source, Mapping):
         raise InputError(f"expected a path, text, utterances or a Transcript, found {type(source).__name__}")
     transcript = readers.transcript_from_data(source, **corrections)
-    given_one_by_one = is_saved_json(source) or read_listed(source) is not None
-    if given_one_by_one or not options.get("punctuate", True) or not is_english(transcript):
-        return transcript
-    return punctuation.punctuate_transcript(transcript)
+    punctuate = options.get("punctuate", True)
+    if is_saved_json(source) or read_listed(source) is not None:
+        return _as_given(transcript, source, transcript.id, punctuate)
+    return _punctuated(transcript) if punctuate else transcript
 
 
 def is_path(text: str) -> bool:
@@ -98,9 +106,25 @@ def _content(source: str | os.PathLike[str]) -> Path | bytes:
     return read_bytes(path)
 
 
-def _is_own_json(data: bytes) -> bool:
+def _saved_json(data: bytes) -> Mapping[str, Any] | None:
+    """The meeting, if the file is JSON in this project's shape."""
     try:
         value = json.loads(data, strict=False)
     except ValueError:
-        return False
-    return any(map(is_saved_json, value if isinstance(value, list) else [value]))
+        return None
+    return next(filter(is_saved_json, value if isinstance(value, list) else [value]), None)
+
+
+def _as_given(transcript: Transcript, data: Any, name: str, punctuate: bool) -> Transcript:
+    """Utterances given one by one stay as they are, unless one is so long that they must be turns, as in a text."""
+    longest = max(len(utterance.text.split()) for utterance in transcript.utterances)
+    if longest <= LONGEST_GIVEN_UTTERANCE or (isinstance(data, Mapping) and INDEXED_KEYS & data.keys()):
+        return transcript
+    logger.warning("%s: an utterance has %d words, so all were split into sentences and renumbered", name, longest)
+    sentences = tuple(sentence for utterance in transcript.utterances for sentence in sentences_of([utterance]))
+    transcript = replace(transcript, utterances=sentences)
+    return _punctuated(transcript) if punctuate else transcript
+
+
+def _punctuated(transcript: Transcript) -> Transcript:
+    return punctuation.punctuate_transcript(transcript) if is_english(transcript) else transcript

@@ -10,7 +10,7 @@ from hier_summ.punctuation.punctuator import Punctuator
 from hier_summ.punctuation.stretches import find_needs
 from hier_summ.punctuation.words import is_address, split_words
 from hier_summ.punctuation.writing import FIRST_PERSON
-from hier_summ.readers.fragments import Fragment, to_utterances
+from hier_summ.readers.fragments import sentences_of
 from hier_summ.transcript import Transcript, Utterance
 
 SILENCE = 2.0  # seconds that end a sentence
@@ -78,9 +78,5 @@ def _in_sentences(utterances: Sequence[Utterance], turns: Sequence[Sequence[int]
     sentences: list[Utterance] = []
     for turn, indices in groupby(range(len(utterances)), turn_of.get):
         run = [utterances[index] for index in indices]
-        if turn is None:
-            sentences += run
-            continue
-        fragments = [Fragment(" ".join(u.text.split()), u.speaker, u.start, u.end, u.line) for u in run]
-        sentences += [replace(sentence, role=run[0].role) for sentence in to_utterances(fragments)]
+        sentences += run if turn is None else sentences_of(run)
     return sentences

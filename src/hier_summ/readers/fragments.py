@@ -5,7 +5,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import accumulate, pairwise
 
@@ -135,3 +135,9 @@ def turns(fragments: Sequence[Fragment]) -> Iterator[Turn]:
 def to_utterances(fragments: Sequence[Fragment]) -> list[Utterance]:
     """The sentences of tidy fragments."""
     return [turn.utterance(*span) for turn in turns(fragments) for span in turn.spans()]
+
+
+def sentences_of(run: Sequence[Utterance]) -> list[Utterance]:
+    """One speaker's utterances, joined and cut anew, with their times or lines but without their training labels."""
+    fragments = [Fragment(" ".join(one.text.split()), one.speaker, one.start, one.end, one.line) for one in run]
+    return [replace(sentence, role=run[0].role) for sentence in to_utterances([one for one in fragments if one.text])]
