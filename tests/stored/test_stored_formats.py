@@ -38,6 +38,13 @@ def test_punctuation_tables():
     assert punctuator.punctuate("well yes we met ann and she agreed") == "Well, yes. We met Ann, and she agreed."
 
 
+def test_neural_punctuator():
+    punctuator = load_punctuator(VERSION_1 / "punctuation-neural")
+    said = "we met maria in paris did you ask nasa well i think it works the code is on github and it runs"
+    expected = "We met Maria in Paris. Did you ask NASA? Well, I think it works. The code is on GitHub, and it runs."
+    assert punctuator.punctuate(said) == expected
+
+
 def test_a_newer_version_is_refused():
     newer = json.loads((VERSION_1 / "summary.json").read_text("utf-8")) | {"format_version": 2}
     with pytest.raises(InputError, match="newer release"):
