@@ -114,14 +114,20 @@ class Writer:
         return [text if torch.isin(row, ends).any() else "" for text, row in zip(texts, rows, strict=True)]
 
 
-def accept(point: Sentence, answer: str, evidence: str) -> Sentence:
-    """The point rewritten as `answer`, or unchanged if that fails a check or only repeats it."""
+def judge(point: Sentence, answer: str, evidence: str) -> tuple[str, str | None]:
+    """The answer without any label or quotation marks around it, and why it cannot stand for the point, or None."""
     text = answer.strip().removeprefix("Point:").strip().removeprefix(f"{point.speaker}:").strip()
     if text.count('"') == 2 and text[0] == text[-1] == '"':
         text = text[1:-1]
-    if _words(text) == _words(point.text) or find_fault(text, point.text, f"{point.speaker or ''}\n{evidence}"):
-        return point
-    return replace(point, text=text, quote=point.text)
+    if _words(text) == _words(point.text):
+        return text, "copy"
+    return text, find_fault(text, point.text, f"{point.speaker or ''}\n{evidence}")
+
+
+def accept(point: Sentence, answer: str, evidence: str) -> Sentence:
+    """The point rewritten as `answer`, or unchanged if that fails a check or only repeats it."""
+    text, fault = judge(point, answer, evidence)
+    return point if fault else replace(point, text=text, quote=point.text)
 
 
 def _words(text: str) -> list[str]:
