@@ -1,4 +1,4 @@
-"""Rules for generate(). They keep no state, because beams are reshuffled between calls."""
+"""Rules for generate(). They remember nothing of a sequence, because beams are reshuffled between calls."""
 
 import torch
 from torch import Tensor
@@ -87,3 +87,18 @@ class WholeSentenceLogitsProcessor(LogitsProcessor):
             scores[between] = -torch.inf
             scores[between, self.end_id] = 0.0
         return scores
+
+
+class SeededSampler(LogitsProcessor):
+    """Draws one of each row's `top_k` tokens, and leaves greedy search no other.
+
+    generate()'s own sampling uses the global generator, and draws a number for every token of the vocabulary.
+    """
+
+    def __init__(self, temperature: float, top_k: int, seed: int = 0) -> None:
+        self.temperature, self.top_k, self.generator = temperature, top_k, torch.Generator().manual_seed(seed)
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        best, tokens = scores.topk(min(self.top_k, scores.shape[1]))
+        drawn = torch.multinomial((best.float() / self.temperature).softmax(1).cpu(), 1, generator=self.generator)
+        return torch.full_like(scores, -torch.inf).scatter_(1, tokens.gather(1, drawn.to(tokens.device)), 0.0)

@@ -14,16 +14,15 @@ from hier_summ.evidence import with_evidence
 from hier_summ.language import is_english
 from hier_summ.minutes import draft_minutes
 from hier_summ.models import HierSummTokenizer
-from hier_summ.models.inference import attention_diversity, batches, score_heads, write_lines
+from hier_summ.models.inference import score_heads
 from hier_summ.models.loading import load_checkpoint
+from hier_summ.models.writing import attention_diversity, write_lines
 from hier_summ.sections import into_sections, target_lines
 from hier_summ.summary import Summary
 from hier_summ.transcript import DIALOGUE_ACTS, MAX_WORDS, Transcript
 
 # A decoder attends to every word at every step, so its memory grows with both lengths.
 MAX_WORDS_FOR_DECODER = 100_000
-MAX_GENERATED_WORDS = 700
-TOKENS_PER_WORD = 1.25
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Summarizer:
 
     @classmethod
     def load(cls, model: str | Path = "minutes", device: str | torch.device | None = None) -> "Summarizer":
-        """`model` is a bundled name, a folder or a Hub id. It runs on a GPU if there is one."""
+        """`model` is a bundled name, a folder or a Hub id. It runs on a CUDA GPU if there is one."""
         loaded, tokenizer = load_checkpoint(model)
         return cls(loaded.to(device or ("cuda" if torch.cuda.is_available() else "cpu")), tokenizer)
 
@@ -50,7 +49,7 @@ class Summarizer:
         for transcript in transcripts:
             self._check(transcript)
         if self.model.config.is_encoder_decoder:
-            summaries = self._generate(transcripts, _length_settings(words) | generation)
+            summaries = self._generate(transcripts, words, generation)
         elif generation:
             raise InputError(f"this model does not generate, so '{min(generation)}' does not apply")
         else:
@@ -95,14 +94,15 @@ class Summarizer:
         if not is_english(transcript):
             raise InputError(f"{transcript.id}: does not seem to be in English, the only language that the models know")
 
-    def _generate(self, transcripts: Sequence[Transcript], settings: dict[str, Any]) -> list[Summary]:
+    def _generate(
+        self, transcripts: Sequence[Transcript], words: int | None, settings: dict[str, Any]
+    ) -> list[Summary]:
         summaries = []
-        for batch in batches(transcripts):
-            written = write_lines(self.model, self.tokenizer, batch, **settings)
-            for transcript, lines in zip(batch, written, strict=True):
-                sentences = with_evidence(into_sections(lines, self.sections), transcript)
-                notices = () if sentences else ("The model finished no sentence within its length limit.",)
-                summaries.append(Summary(transcript, sentences, notices=notices))
+        written = write_lines(self.model, self.tokenizer, transcripts, words, **settings)
+        for transcript, lines in zip(transcripts, written, strict=True):
+            sentences = with_evidence(into_sections(lines, self.sections), transcript)
+            notices = () if sentences else ("The model finished no sentence within its length limit.",)
+            summaries.append(Summary(transcript, sentences, notices=notices))
         return summaries
 
     def _domain_notice(self, transcript: Transcript) -> tuple[str, ...]:
@@ -113,12 +113,3 @@ class Summarizer:
             f"This model knows only {config.domain}. This transcript is unlike them, so the summary is probably "
             "invented. The default model, minutes, suits any meeting.",
         )
-
-
-def _length_settings(words: int | None) -> dict[str, int]:
-    if words is None:
-        return {}
-    if words > MAX_GENERATED_WORDS:
-        raise InputError(f"this model writes at most {MAX_GENERATED_WORDS} words")
-    tokens = TOKENS_PER_WORD * words
-    return {"min_length": int(0.8 * tokens), "max_length": int(tokens) + 30}

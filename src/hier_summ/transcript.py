@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from hier_summ.errors import InputError
+from hier_summ.errors import InputError, naming
 
 FORMAT_VERSION = 1
 MAX_WORDS = 2_000_000
-UTTERANCE_LABELS = ("dialogue_act", "salient", "usefulness", "condensed")
+UTTERANCE_LABELS = ("dialogue_act", "salient", "grades", "condensed")
+GRADES = ("salience", "usefulness", "decision", "action", "problem")
 
 # AMI's fifteen classes, in the order of the dialogue-act head's outputs.
 DIALOGUE_ACTS = (
@@ -30,6 +31,14 @@ def typed_field(row: Any, name: str, *kinds: type, required: bool = False) -> An
     return value
 
 
+def _grades(row: Mapping[str, Any]) -> dict[str, float] | None:
+    grades = {name: grade for name in row if (grade := typed_field(row, name, float, int)) is not None}
+    for name, grade in grades.items():
+        if name not in GRADES or not 0 <= grade <= 1:
+            raise InputError(f"a grade is from 0 to 1, for one of {', '.join(GRADES)}; found {name!r:.40}: {grade}")
+    return grades or None
+
+
 @dataclass(frozen=True, slots=True)
 class Utterance:
     """A sentence or dialogue act of one speaker."""
@@ -43,7 +52,7 @@ class Utterance:
     # Training labels:
     dialogue_act: str | None = None
     salient: bool | None = None
-    usefulness: float | None = None  # from 0 to 1: how much it tells a reader who sees it alone
+    grades: Mapping[str, float] | None = field(default=None, hash=False)  # from 0 to 1, for any of GRADES
     condensed: str | None = None  # `text` without the words that an editor would delete
 
     @classmethod
@@ -58,7 +67,7 @@ class Utterance:
             role=typed_field(row, "role", str),
             dialogue_act=typed_field(row, "dialogue_act", str),
             salient=typed_field(row, "salient", bool),
-            usefulness=typed_field(row, "usefulness", float, int),
+            grades=_grades({"usefulness": row.get("usefulness")} | (typed_field(row, "grades", dict) or {})),
             condensed=typed_field(row, "condensed", str),
         )
 
@@ -86,10 +95,8 @@ class Transcript:
             raise InputError(f"format version {version} needs a newer release of hier_summ")
         utterances = []
         for index, utterance in enumerate(typed_field(row, "utterances", list, required=True)):
-            try:
+            with naming(f"utterance {index}"):
                 utterances.append(Utterance.from_dict(utterance))
-            except InputError as error:
-                raise InputError(f"utterance {index}: {error}") from None
         name = typed_field(row, "id", str, int)
         return cls(tuple(utterances), cls.id if name is None else str(name))
 

@@ -126,3 +126,31 @@ def test_what_is_done_in_the_meeting_is_no_action(items):
 
 def test_a_run_on_is_no_item(items):
     assert items("A Ann: I'll send " + " ".join(f"and{n} then" for n in range(20))) == []
+
+
+@pytest.mark.parametrize(
+    "said", ["I will tell you that the budget review took months.", "I'll call on the department heads in turn."]
+)
+def test_a_figure_of_speech_or_chairing_is_no_action(items, said):
+    assert items(f"A Ann: {said}") == []
+
+
+def test_a_promise_about_it_comes_with_what_it_is(items):
+    [item] = items("Ann: The survey results arrived.", "A Bob: I'll send them to the parish council by email.")
+    assert item.text.startswith("[Ann: The survey results arrived.]")
+
+
+@pytest.mark.parametrize("subject", ["Item 4, approve the boat house lease.", "We are on to approval of the lease."])
+def test_a_vote_names_its_subject_and_not_only_who_moved_it(items, subject):
+    [item] = items(f"Ann: {subject}", "Ann: A motion by Mr. Stone, a second by Ms. Reed.", "Ann: Motion carries.")
+    assert item.text == f"[Ann: {subject}] Motion carries."
+
+
+def test_an_action_may_take_its_subject_from_a_decision(items):
+    decision, action = items("D Ann: Let's paint the hall green.", "Ann: Good.", "A Ann: I'll do it tomorrow.")
+    assert action.text == f"[Ann: {decision.text}] I'll do it tomorrow."
+
+
+def test_the_this_of_a_date_points_at_nothing(items):
+    [item] = items("Ann: The survey results arrived.", "A Bob: I'll call the plumber this afternoon.")
+    assert (item.evidence, item.due) == ((1,), "this afternoon")

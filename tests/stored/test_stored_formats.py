@@ -10,8 +10,10 @@ from hier_summ.corpora.jsonl import read_corpus
 from hier_summ.punctuation import load_punctuator
 
 VERSION_1 = Path(__file__).parent / "version-1"
-LABELS = {"dialogue_act": "el.inf", "salient": True, "usefulness": 0.85, "condensed": "Can you fix the gate?"}
-ASKED = Utterance("Can you fix the gate by Friday?", "Ann", 1.5, 3.0, role="Chair", **LABELS)
+LABELS = {"dialogue_act": "el.inf", "salient": True, "condensed": "Can you fix the gate?"}
+ASKED = Utterance(
+    "Can you fix the gate by Friday?", "Ann", 1.5, 3.0, role="Chair", grades={"usefulness": 0.85}, **LABELS
+)
 TRANSCRIPT = Transcript((ASKED, Utterance("Yes, I'll do that.", "Zoë", line=2)), "gate")
 ACTION = Sentence("Zoë will fix the gate.", "actions", (0, 1), "Zoë", "Zoë", "by Friday", True, "Yes, I'll do that.")
 

@@ -8,13 +8,15 @@ from datasets import Dataset, Features, List, Value
 
 from hier_summ.corpora.jsonl import read_corpus
 from hier_summ.summary import Summary
+from hier_summ.transcript import GRADES
 
 TEXT, INDEX, NUMBER, FLAG = Value("string"), Value("int64"), Value("float64"), Value("bool")
 UTTERANCE = {"speaker": TEXT, "start": NUMBER, "end": NUMBER, "text": TEXT, "line": INDEX, "role": TEXT}
 SENTENCE = {"text": TEXT, "section": TEXT, "evidence": List(INDEX), "speaker": TEXT, "owner": TEXT, "due": TEXT}
+LABELS = {"dialogue_act": TEXT, "salient": FLAG, "grades": dict.fromkeys(GRADES, NUMBER), "condensed": TEXT}
 FEATURES = Features(
     id=TEXT,
-    utterances=List(UTTERANCE | {"dialogue_act": TEXT, "salient": FLAG, "usefulness": NUMBER, "condensed": TEXT}),
+    utterances=List(UTTERANCE | LABELS),
     topics=List({"label": TEXT, "start_index": INDEX, "end_index": INDEX}),
     summary=List(SENTENCE | {"overview": FLAG, "quote": TEXT}),
 )

@@ -23,5 +23,7 @@ def draft_minutes(
     meeting = ScoredMeeting(transcript.utterances, scores, tokenizer, config)
     length = words or default_length(transcript.word_count)
     topics, items = find_topics(meeting), find_items(meeting)
-    summary = Summary(transcript, (*key_points(meeting, topics, items, length), *items), tuple(topics))
+    summary = Summary(
+        transcript, (*key_points(meeting, topics, items, length, fill=bool(words)), *items), tuple(topics)
+    )
     return summary if summary.sentences else replace(summary, notices=("Nothing of substance was found.",))

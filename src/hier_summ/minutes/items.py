@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from hier_summ.minutes.assignments import COMMITS, REQUESTS, due_date, named_owner
-from hier_summ.minutes.lines import in_context, standalone
+from hier_summ.minutes.lines import REPEAT, in_context, longest_run, standalone
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.minutes.replies import reply_to
 from hier_summ.minutes.votes import MOTION, find_votes
@@ -35,21 +35,25 @@ TASK = re.compile(
     re.I,
 )
 IN_THE_MEETING = re.compile(
-    r"\b(?:demonstrat\w+|in a (?:moment|minute|second)|(?:show|walk|take) you|(?:my|your|the) screen|quick update"
-    r"|(?:start|later (?:on )?in) the (?:meeting|call)|hand (?:it )?over|taking (?:the )?notes|make a motion"
-    r"|have the next (?:call|meeting)|see you)\b",
+    r"\b(?:demonstrat\w+|in a (?:moment|minute|second)|(?:show|walk|take) you|(?:my|your|the) screen"
+    r"|(?:quick|brief) update|(?:start|later (?:on )?in|end of|close) the (?:meeting|call)|hand (?:it )?over"
+    r"|taking (?:the )?notes|make a motion|have the next (?:call|meeting)|see you|chime in on|call on|the floor"
+    r"|(?:I'll|I will|I can|let me) (?:\w+ )?(?:tell you|say|point out|note|mention|admit|start|begin|stop|speak))\b",
     re.I,
 )
+ABLE = re.compile(r"\b(?:I can|let me)\b", re.I)  # as often a remark as a promise
+# "I'll send it", where nothing before says what "it" is.
+BARE_OBJECT = re.compile(rf"(?:{COMMITS.pattern})(?: \S+){{1,3}}? (?:it|that|this|them|those)\b(?!')", re.I)
 PLAIN_PROMISE, PROMISED_TASK = 2.0, 6.0  # how much each multiplies the `action` head's probability
 LONGEST_RUN = 30  # words
 LIKELY = 0.25  # and the least at which an agreed proposal, weaker evidence than a plain statement, is a decision
 SURE = 0.7  # a probability at which a head needs none of these cues
-POINTS_BACK = re.compile(r"\b(?:it|that|this|them|those|one)\b", re.I)
+POINTS_BACK = re.compile(r"\b(?:it|that|this|them|their|those|one)\b", re.I)
 # Words of promising and agreeing, which say nothing of what is promised or agreed.
 EMPTY = content(
     "take handle sort care agreed agree decided decide settled happy try ahead today tomorrow week next problem"
 )
-LOOK_BACK, NEARBY, FEWEST_CONTENT_WORDS, REPEAT, MOST_EVIDENCE = 4, 2, 2, 0.6, 6
+LOOK_BACK, NEARBY, FEWEST_CONTENT_WORDS, MOST_EVIDENCE = 5, 2, 2, 6
 
 
 def find_items(meeting: ScoredMeeting) -> list[Sentence]:
@@ -75,26 +79,22 @@ def _distinct(
     """The confirmed items, without those that restate a surer one. Adds their evidence to `taken`."""
     items: list[Sentence] = []
     having: dict[str, list[Sentence]] = {}
+    starting: dict[int, Sentence] = {}
     for index in indices:
         item = None if index in taken else build(meeting, index)
-        if item is None or _rambles(item) or not taken.isdisjoint(item.evidence):
+        if item is None or longest_run(item.text) > LONGEST_RUN or item.evidence[-1] in taken:
             continue
         subject = _subject(item.text)
-        beside = [other for other in items if abs(other.evidence[0] - index) <= NEARBY + MOST_EVIDENCE]
-        if not any(
-            _restates(item, other)
-            for other in [*beside, *(one for word in subject for one in having.get(word, [])[-20:])]
-        ):
+        reach = NEARBY + MOST_EVIDENCE
+        beside = [starting[at] for at in range(index - reach, index + reach + 1) if at in starting]
+        alike = [one for word in subject for one in having.get(word, [])[-20:]]
+        if not any(_restates(item, other) for other in beside + alike):
             items.append(item)
+            starting[item.evidence[0]] = item
             taken.update(item.evidence)
             for word in subject:
                 having.setdefault(word, []).append(item)
     return items
-
-
-def _rambles(item: Sentence) -> bool:
-    """A long run of words without a mark is usually narration or misheard, whatever the heads say."""
-    return any(len(part.split()) > LONGEST_RUN for part in re.split(r"[,.;:?!…\]] ", item.text))
 
 
 def _restates(item: Sentence, other: Sentence) -> bool:
@@ -112,13 +112,22 @@ def _subject(text: str) -> set[str]:
 def _with_subject(meeting: ScoredMeeting, index: int, section: str, head: str) -> Sentence | None:
     """The line, behind what its "that" refers to if it needs it. None if that cannot be found."""
     line = standalone(meeting, index, section)
-    size = len(_subject(line.text.replace(due_date([line.text]) or "\0", "")))
-    if size > FEWEST_CONTENT_WORDS or (size == FEWEST_CONTENT_WORDS and not POINTS_BACK.search(line.text)):
+    undated = line.text.replace(due_date([line.text]) or "\0", "")
+    size, bare_object = len(_subject(undated)), BARE_OBJECT.search(undated)
+    unexplained = bare_object and size <= 3 * FEWEST_CONTENT_WORDS and not _subject(undated[: bare_object.start()])
+    enough = size > FEWEST_CONTENT_WORDS or (size == FEWEST_CONTENT_WORDS and not POINTS_BACK.search(undated))
+    if enough and not unexplained:
         return line
     earlier = range(max(line.evidence[0] - LOOK_BACK, 0), line.evidence[0])
-    clear = [at for at in earlier if len(_subject(meeting.text(at))) >= FEWEST_CONTENT_WORDS]
-    weight = meeting.scores[head]
-    subject = max(clear, key=lambda at: (0.1 + weight[at]) * 0.6 ** (index - at), default=None)
+    clear = [
+        at
+        for at in earlier
+        if len(_subject(meeting.text(at))) >= FEWEST_CONTENT_WORDS and longest_run(meeting.text(at)) <= LONGEST_RUN
+    ]
+    scores = meeting.scores
+    subject = max(
+        clear, key=lambda at: (0.02 + scores[head][at] + scores["usefulness"][at]) * 0.75 ** (index - at), default=None
+    )
     if subject is None:
         return line if size >= FEWEST_CONTENT_WORDS else None
     return in_context(meeting, subject, index, section)
@@ -144,7 +153,7 @@ def _is_action(meeting: ScoredMeeting, index: int, has_owner: bool) -> bool:
     if IN_THE_MEETING.search(said):
         return False
     if COMMITS.search(said):
-        score *= PROMISED_TASK if TASK.search(said) else PLAIN_PROMISE
+        score *= PROMISED_TASK if TASK.search(said) or due_date([said]) else 1.0 if ABLE.search(said) else PLAIN_PROMISE
     elif not (has_owner or REQUESTS.search(said) or PLANS.search(said)):
         return bool(score >= SURE and (TASK.search(said) or due_date([said])) and not said.startswith("I "))
     return bool(score >= meeting.config.threshold("action"))
@@ -154,8 +163,7 @@ def _action(meeting: ScoredMeeting, index: int) -> Sentence | None:
     said = meeting.text(index)
     commits = COMMITS.search(said)
     requests = not commits and bool(REQUESTS.search(said) or (said.endswith("?") and TASK.search(said)))
-    speakers = {meeting.speaker(at) for at in range(max(index - 500, 0), min(index + 500, len(meeting)))}
-    owner = meeting.speaker(index) if commits else named_owner(said, filter(None, speakers), requests)
+    owner = meeting.speaker(index) if commits else named_owner(said, meeting.speakers, requests)
     line = _with_subject(meeting, index, "actions", "action") if _is_action(meeting, index, bool(owner)) else None
     reply = line and reply_to(meeting, line.evidence[-1])
     if line is None or (reply and not reply.accepts):

@@ -19,6 +19,12 @@ REFERS_BACK = re.compile(
 )
 NEVER_LAST = frozenset("the a an my our your their of than because".split())
 LONGEST_LINE, LONGEST_SENTENCE, MOST_UTTERANCES = 50, 60, 4
+REPEAT = 0.6  # the overlap at which a line repeats another
+
+
+def longest_run(text: str) -> int:
+    """The most words in a row without a mark. A long run is usually narration, or misheard."""
+    return max(len(part.split()) for part in re.split(r"[,.;:?!…\]] ", text))
 
 
 def whole_sentence(meeting: ScoredMeeting, index: int) -> tuple[int, ...]:

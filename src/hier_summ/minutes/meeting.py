@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -28,6 +29,14 @@ class ScoredMeeting:
 
     def speaker(self, index: int) -> str | None:
         return self.utterances[index].speaker
+
+    @cached_property
+    def speakers(self) -> set[str]:
+        return {utterance.speaker for utterance in self.utterances if utterance.speaker}
+
+    def starts_midway(self, index: int) -> bool:
+        """Whether the utterance seems to go on from one that was cut at a pause."""
+        return index > 0 and self.text(index)[:1].islower()
 
     def word_scores(self, head: str, index: int) -> list[float]:
         """A token head's probability for each word of an utterance: that of its first token."""

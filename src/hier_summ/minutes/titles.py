@@ -8,7 +8,7 @@ from statistics import fmean
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.vocabulary import bare, stem
 
-UTTERANCES_READ, LONGEST_PHRASE, LONGEST_TITLE = 60, 4, 6
+UTTERANCES_READ, LONGEST_PHRASE, LONGEST_TITLE = 12, 4, 6
 MENTIONS_POWER, SPECIFIC_POWER = 0.7, 0.7
 PART_OF_PHRASE = 0.5  # the worth left to words that are only part of a longer run
 NO_ARTICLE = 0.5  # likewise to a run that no word marks as a noun phrase
@@ -26,9 +26,7 @@ Key = tuple[str, ...]
 class Titler:
     def __init__(self, meeting: ScoredMeeting) -> None:
         self.meeting = meeting
-        self.names = {
-            stem(part) for speaker in {one.speaker or "" for one in meeting.utterances} for part in speaker.split()
-        }
+        self.names = {stem(part) for speaker in meeting.speakers for part in speaker.split()}
         self.counts = self._count(range(len(meeting)))
 
     def title(self, span: range) -> str:

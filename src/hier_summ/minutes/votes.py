@@ -24,7 +24,7 @@ UNREAL = re.compile(
     r"(?:\b(?:if|unless|whether|when|once|after|until|not|never|was|were|had|hope)|n't)\b[^.?,]*$", re.I
 )
 CALL = re.compile(r"\ball (?:those |of those )?in favou?r\b|\b(?:call the roll|roll call)\b", re.I)
-AYE, YES, NO = (re.compile(rf"\b(?:{words})\b", re.I) for words in ("^ayes?", "aye|yes", r"nay|no(?=\W*$|[.,])"))
+AYE, YES, NO = (re.compile(rf"\b(?:{words})\b", re.I) for words in ("ayes?", "aye|yes", r"nay|no(?=\W*$|[.,])"))
 MOTION = re.compile(
     r"\bmotion (?:\w+ ){0,3}(?:to|that|for)\b|(?:^|\b(?:I|so) |\bI'd like to )move (?:to|that|for|we|approval)\b"
     r"|\bso moved?\b|\b(?:a|the) motion by\b",
@@ -32,11 +32,13 @@ MOTION = re.compile(
 )
 ITEM = re.compile(r"\W*(?:\w+\W+){0,3}(?:item|resolution|ordinance|next (?:is|up|we have)|\d+-?[a-z]\b)", re.I)
 OTHER_THAN_APPROVAL = re.compile(r"\b(?:defer|postpon|den[yi]|table|exten[ds]|amend|pending|withdraw|forward)", re.I)
+MOVED_BY, MOVED_TO = re.compile(r"\bmotion by\b", re.I), re.compile(r"\b(?:to|that|for)\b", re.I)
+PUT_FORWARD = re.compile(r"\b(?:approv\w+|adopt\w*|consent)\b", re.I)
 PROCEDURE = content(
     "motion move moved made second seconded approve approval commissioner councilman councilwoman member item next "
     "chair chairman madam mr ms mrs vote favor favour aye opposed discussion hear question questions number agenda"
 )
-LOOK_BACK, NEAR, BALLOT, FEWEST_YESES = 80, 25, 12, 4
+LOOK_BACK, JUST_BEFORE, NEAR, BALLOT, FEWEST_YESES = 80, 4, 25, 12, 4
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def _unopposed(meeting: ScoredMeeting, index: int, ballot: range) -> tuple[int, 
     text = meeting.text(index)
     if not ballot or any(NO.search(meeting.text(at)) for at in ballot if len(meeting.text(at).split()) <= 3):
         return ()
-    if CALL.search(text) and AYE.search(meeting.text(index + 1)):
+    if CALL.search(text) and AYE.match(meeting.text(index + 1)):
         return index, index + 1
     yeses = [at for at in ballot for _ in YES.finditer(meeting.text(at))]
     opposed = any(NO.search(meeting.text(at)) for at in yeses)
@@ -105,9 +107,19 @@ def _unopposed(meeting: ScoredMeeting, index: int, ballot: range) -> tuple[int, 
 def _what_was_moved(meeting: ScoredMeeting, since: range) -> tuple[int, ...]:
     """The item that was last announced, and the last motion after it, which may be to defer or deny that item."""
     texts = {index: meeting.text(index) for index in since}
+
+    def names_only(index: int) -> bool:
+        return bool(MOVED_BY.search(texts[index])) and not MOVED_TO.search(texts[index])
+
     clear = [index for index in since if len(content(texts[index]) - PROCEDURE) >= 2 and not texts[index].endswith("?")]
     motions = [index for index in since if MOTION.search(texts[index]) and not texts[index].endswith("?")]
     items = [index for index in clear if ITEM.match(texts[index])][-1:]
-    subject = items or [index for index in motions if index in clear][-1:]
+    subject = items or [index for index in motions if index in clear and not names_only(index)][-1:]
+    if motions and not subject:
+        near = range(max(motions[-1] - JUST_BEFORE, since.start), motions[-1])
+        subject = [index for index in near if PUT_FORWARD.search(texts[index]) and not names_only(index)][-1:]
     later = [index for index in motions if index > max(subject, default=-1)]
-    return (*subject, *([index for index in later if OTHER_THAN_APPROVAL.search(texts[index])] or later)[-1:])
+    changing = [index for index in later if OTHER_THAN_APPROVAL.search(texts[index])]
+    if subject and not changing and (not later or names_only(later[-1])):
+        return tuple(subject)
+    return (*subject, *(changing or later)[-1:])

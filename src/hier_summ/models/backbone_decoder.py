@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import DynamicCache
+from transformers import Cache
 
 from hier_summ.errors import InputError
 from hier_summ.models.backbone import (
@@ -17,6 +17,7 @@ from hier_summ.models.backbone import (
     standardized,
 )
 from hier_summ.models.backbone_attention import SharedCrossAttention, Source
+from hier_summ.models.backbone_cache import RoomyLayer
 from hier_summ.models.backbone_output import Candidates, OutputLayer
 from hier_summ.models.backbone_reading import Reader
 from hier_summ.models.configuration import HierSummConfig
@@ -27,7 +28,7 @@ from hier_summ.models.outputs import EncoderOutput
 class BackboneState:
     """The cache of generate(). Only the self-attention's part belongs to a beam."""
 
-    own: DynamicCache
+    own: Cache
     source: Source
     candidates: Candidates
 
@@ -68,9 +69,8 @@ class BackboneDecoder(nn.Module):
         """(batch * beams, steps) -> logits, utterance attention and the new state. `memory` has a row per meeting."""
         rows, steps = ids.shape
         if cache is None:
-            cache = BackboneState(
-                DynamicCache(), self._source(memory), self.output.candidates(ids, memory, self.backbone)
-            )
+            own = Cache(layer_class_to_replicate=RoomyLayer)
+            cache = BackboneState(own, self._source(memory), self.output.candidates(ids, memory, self.backbone))
             ids = torch.cat([ids.new_tensor(self.opening).expand(rows, -1), ids], dim=1)
         positions = getattr(self.backbone.config, "max_position_embeddings", torch.inf)
         if cache.own.get_seq_length() + ids.shape[1] > positions:

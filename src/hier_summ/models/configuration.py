@@ -85,6 +85,9 @@ class HierSummConfig(PreTrainedConfig):
     heads: list[str] | None = None  # None: dialogue_act and salience
     thresholds: dict[str, float] | None = None  # the probability at which a head says yes; 0.5 if not listed
     sections: list[str] | None = None  # the sections that the model writes; None: the abstract
+    # What training notes of its summaries, for the consensus of drafts:
+    stock_phrases: list[str] | None = None  # those that many of them use
+    length_scale: float | None = None  # their words, over the root of their transcripts' words
 
     # A model that knows one kind of meeting says so when under `domain_share` of a transcript is `domain_words`.
     domain: str | None = None

@@ -14,8 +14,8 @@ from hier_summ.decoding import (
 from hier_summ.errors import InputError
 from hier_summ.models.configuration import HierSummConfig
 
-# Our own generation settings, at the values that switch them off.
-OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0, "rare_token_penalty": 0.0}
+# Our own generation settings, at the values that switch them off. generate() itself ignores `drafts`.
+OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0, "rare_token_penalty": 0.0, "drafts": 0}
 
 
 def generation_config_for(config: HierSummConfig, **settings: Any) -> GenerationConfig:
@@ -63,5 +63,5 @@ class HierSummGenerationMixin(GenerationMixin):
         self, generation_config: GenerationConfig, logits_processor: LogitsProcessorList | None = None, **kwargs: Any
     ) -> LogitsProcessorList:
         # The only place where settings of our own can become processors.
-        processors = LogitsProcessorList([*(logits_processor or []), *own_processors(generation_config, self.config)])
+        processors = LogitsProcessorList([*own_processors(generation_config, self.config), *(logits_processor or [])])
         return super()._get_logits_processor(generation_config=generation_config, logits_processor=processors, **kwargs)

@@ -1,4 +1,4 @@
-"""Running the models over transcripts. What comes out holds no tensors."""
+"""Running the encoder and its heads over transcripts. What comes out holds no tensors."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from hier_summ.errors import InputError
-from hier_summ.losses import diversity_scores, sentence_attention, sentence_ids_of
 from hier_summ.models.encoder import TOKEN_HEADS
 from hier_summ.models.tokenization import HierSummTokenizer
-from hier_summ.summary import Sentence
 from hier_summ.transcript import Transcript
 
 # Words in one forward pass, padding included: about three hours of speech. It bounds memory.
@@ -81,39 +78,3 @@ def score_heads(encoder: Any, tokenizer: HierSummTokenizer, transcripts: Sequenc
         joined = {head: np.concatenate([piece[head] for piece in pieces]) for head in pieces[0]}
         scores.append(HeadScores(joined, np.concatenate(lengths).cumsum()))
     return scores
-
-
-@torch.inference_mode()
-def write_lines(
-    model: Any, tokenizer: HierSummTokenizer, batch: list[Transcript], **generation: Any
-) -> list[list[Sentence]]:
-    """Generate each transcript's whole sentences, with their mean attention (equation 6)."""
-    if generation.get("num_return_sequences", 1) != 1 or generation.get("return_dict_in_generate"):
-        raise InputError("this gives one summary a meeting; for several sequences or their scores, call generate()")
-    inputs = tokenizer(batch, return_tensors="pt").to(model.device)
-    memory = model.encoder(**inputs)
-    labels = model.generate(inputs["input_ids"], encoder_outputs=memory, **generation)[:, 1:]
-    texts = [tokenizer.decode_sentences(row) for row in labels.tolist()]
-    attention = model(encoder_outputs=memory, labels=labels).get("utterance_attention")
-    if attention is None:
-        return [[Sentence(text) for text in own] for own in texts]
-    means = sentence_attention(attention, sentence_ids_of(labels, tokenizer.sep_token_id))[0]
-    return [
-        [
-            Sentence(text, attention=tuple(row))
-            for text, row in zip(own, rows[:, : len(one.utterances)].tolist(), strict=False)
-        ]
-        for own, rows, one in zip(texts, means, batch, strict=True)
-    ]
-
-
-@torch.inference_mode()
-def attention_diversity(
-    model: Any, tokenizer: HierSummTokenizer, transcript: Transcript, lines: Sequence[str]
-) -> tuple[float, float]:
-    """Intra- and inter-sentence diversity while the decoder reads these lines."""
-    inputs = tokenizer(transcript, text_target="\n".join(lines), return_tensors="pt").to(model.device)
-    intra, inter = diversity_scores(
-        model(**inputs).utterance_attention, sentence_ids_of(inputs["labels"], tokenizer.sep_token_id)
-    )
-    return float(intra), float(inter)

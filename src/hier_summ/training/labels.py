@@ -26,8 +26,12 @@ def salience(meeting: Summary) -> list[float]:
     ]
 
 
-def usefulness(meeting: Summary) -> list[float]:
-    return [IGNORED if one.usefulness is None else one.usefulness for one in meeting.transcript.utterances]
+def graded(head: str, derive: Callable[[Summary], Sequence[float]] | None, meeting: Summary) -> list[float]:
+    """Each utterance's grade, or the label derived from the meeting. With both, their mean: they are two opinions."""
+    utterances = meeting.transcript.utterances
+    derived = derive(meeting) if derive else [IGNORED] * len(utterances)
+    pairs = zip(derived, ((one.grades or {}).get(head, IGNORED) for one in utterances), strict=True)
+    return [max(pair) if IGNORED in pair else sum(pair) / 2 for pair in pairs]
 
 
 def items(section: str, meeting: Summary) -> list[float]:
@@ -92,11 +96,11 @@ def title_words(meeting: Summary) -> dict[int, list[float]]:
 
 UTTERANCE_TARGETS: dict[str, Callable[[Summary], Sequence[float]]] = {
     "dialogue_act": dialogue_acts,
-    "salience": salience,
-    "usefulness": usefulness,
-    "decision": partial(items, "decisions"),
-    "action": partial(items, "actions"),
-    "problem": partial(items, "problems"),
+    "salience": partial(graded, "salience", salience),
+    "usefulness": partial(graded, "usefulness", None),
+    "decision": partial(graded, "decision", partial(items, "decisions")),
+    "action": partial(graded, "action", partial(items, "actions")),
+    "problem": partial(graded, "problem", partial(items, "problems")),
     "topic_start": topic_starts,
 }
 WORD_TARGETS = {"keep": kept_words, "title": title_words}

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from hier_summ.corpora.jsonl import read_corpus
+from hier_summ.errors import InputError
 from hier_summ.evidence import with_inferred_evidence
 from hier_summ.summary import Summary
 from hier_summ.training.recipe import Corpus, from_table
+from hier_summ.transcript import GRADES
 
 
 def load_meetings(tables: Iterable[dict[str, Any]], data: Path, beside_recipe: Path) -> list[Summary]:
@@ -36,19 +38,26 @@ def load_meetings(tables: Iterable[dict[str, Any]], data: Path, beside_recipe: P
 def with_line_labels(meetings: list[Summary], path: Path) -> list[Summary]:
     """Add labels that are kept apart from their corpus, so that they can be shared without its text.
 
-    A line of the JSON-lines file is {"id": meeting, "lines": [[utterance, usefulness, kept], ...]}, where `kept` is
-    null or has a 1 or 0 for each word.
+    A line of the JSON-lines file has a meeting's `id`; `grades`, with a string for each head that has a digit (ninths)
+    or a dash for each utterance; and `kept`, with a 1 or 0 for each word of some utterances, by their index.
     """
-    labels = {row["id"]: row["lines"] for row in map(json.loads, path.read_text("utf-8").splitlines())}
-    labelled = []
-    for meeting in meetings:
-        utterances = list(meeting.transcript.utterances)
-        for index, usefulness, kept in labels.get(meeting.transcript.id, ()):
-            words = utterances[index].text.split()
-            condensed = kept and " ".join(word for word, flag in zip(words, kept, strict=True) if flag == "1")
-            utterances[index] = replace(utterances[index], usefulness=usefulness, condensed=condensed)
-        labelled.append(replace(meeting, transcript=replace(meeting.transcript, utterances=tuple(utterances))))
-    return labelled
+    try:
+        rows = {row["id"]: row for row in map(json.loads, path.read_text("utf-8").splitlines())}
+        return [_labelled(one, rows[one.transcript.id]) if one.transcript.id in rows else one for one in meetings]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path}: not line labels for this corpus: {error}") from None
+
+
+def _labelled(meeting: Summary, row: dict[str, Any]) -> Summary:
+    utterances, grades = list(meeting.transcript.utterances), row.get("grades", {})
+    if any(head not in GRADES or len(digits) != len(utterances) for head, digits in grades.items()):
+        raise InputError(f"{row['id']} has grades for an unknown head, or for another number of utterances")
+    for index, said in enumerate(utterances):
+        own = {head: int(digits[index]) / 9 for head, digits in grades.items() if digits[index] != "-"}
+        kept = row.get("kept", {}).get(str(index))
+        condensed = kept and " ".join(word for word, flag in zip(said.text.split(), kept, strict=True) if flag == "1")
+        utterances[index] = replace(said, grades=own or said.grades, condensed=condensed or said.condensed)
+    return replace(meeting, transcript=replace(meeting.transcript, utterances=tuple(utterances)))
 
 
 def _anonymous(meeting: Summary) -> Summary:

@@ -4,10 +4,12 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from transformers import AutoTokenizer, set_seed
 
+from hier_summ.consensus import stock_phrases
 from hier_summ.domain import domain_share
 from hier_summ.errors import InputError
 from hier_summ.hub import store_in_half_precision
@@ -37,6 +39,10 @@ def train_summarizer(table: dict[str, Any], data: Path, output: Path, beside_rec
     config = model.config
     if config.domain_words:
         config.domain_share = min(domain_share(one.transcript, config.domain_words) for one in train) / 2
+    if model.can_generate() and model.generation_config.drafts:
+        config.stock_phrases = stock_phrases(list({one.sentences for one in train}))
+        scales = [len(one.text.split()) / max(one.transcript.word_count, 1) ** 0.5 for one in train if one.sentences]
+        config.length_scale = round(median(scales), 2)
 
     trainer = HierSummTrainer(
         model, arguments, processing_class=tokenizer, train_dataset=train, eval_dataset=validation or None
