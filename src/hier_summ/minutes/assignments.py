@@ -44,7 +44,8 @@ _MOMENT = (
 )
 # A deadline is marked by its preposition. A plain date is one only if the task is not merely about that date.
 DEADLINE = re.compile(
-    rf"\b(?:(?:by|before|no later than) (?:{_CLOCK} (?:on )?{_MOMENT}|(?:early )?{_MOMENT}|{_CLOCK}|{_MONTH}"
+    rf"\b(?:(?:by|before|no later than) (?:(?:{_CLOCK}|{_END}|close of business) (?:on )?(?:{_MOMENT}|the {_ORDINAL})"
+    rf"|{_DAY},? the {_ORDINAL}(?! of)|(?:early )?{_MOMENT}|{_CLOCK}|{_MONTH}"
     rf"|(?:the |our )?next {_PERIOD}|the weekend"
     rf"|the {_ORDINAL}(?=\W*$|,| and| so)|EO[DW]|close of (?:business|play))|(?:within"
     rf"|in the next) {_COUNT} (?:hour|day|week|month)s?"

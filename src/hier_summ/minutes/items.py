@@ -7,7 +7,7 @@ from dataclasses import replace
 from hier_summ.minutes.assignments import COMMITS, REQUESTS, due_date, named_owner
 from hier_summ.minutes.lines import REPEAT, in_context, longest_run, standalone
 from hier_summ.minutes.meeting import ScoredMeeting
-from hier_summ.minutes.replies import reply_to
+from hier_summ.minutes.replies import only_acknowledges, reply_to
 from hier_summ.minutes.votes import MOTION, find_votes
 from hier_summ.summary import Sentence
 from hier_summ.vocabulary import content, overlap
@@ -139,10 +139,12 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     if line is None or (reply and not reply.accepts) or MOTION.match(meeting.text(index)):
         return None
     said = meeting.quote(index)
+    if only_acknowledges(meeting.text(index)):
+        return None
     if not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
         return line
     likely = meeting.scores["decision"][index] >= LIKELY
-    if reply and likely and not line.text.startswith("["):
+    if reply and likely and not line.text.startswith("[") and not only_acknowledges(meeting.text(reply.index)):
         return in_context(meeting, index, reply.index, "decisions")
     return None
 

@@ -29,6 +29,7 @@ INVITES_ASSENT = re.compile(r"\b(?:okay|ok|agreed?|good|fine|work|happy|all righ
 BACKCHANNELS = re.compile(
     r"^(?:(?:um|uh|oh|yeah|yes|okay|ok|so|and|well|right|al(?:l )?right|great|perfect)\W+)+", re.I
 )
+ACKNOWLEDGEMENT = re.compile(rf"{_LEAD}(?:(?:okay|ok|right|al(?:l )?right|yeah)\W*)+", re.I)
 SHORT_REPLY = 4  # words
 REACH = 3  # utterances
 
@@ -37,6 +38,11 @@ REACH = 3  # utterances
 class Reply:
     index: int
     accepts: bool
+
+
+def only_acknowledges(text: str) -> bool:
+    """A bare "okay" can take on a task, but after an opinion it says only that it was heard."""
+    return bool(ACKNOWLEDGEMENT.fullmatch(text))
 
 
 def _accepts(text: str) -> bool:
