@@ -1,9 +1,11 @@
 """Recognising a transcript's format by its content, and handing it to its reader."""
 
+import gc
 import json
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -35,6 +37,18 @@ LINE_END = re.compile(r"\r{0,2}\n|[\r\x0b\x85\u2028\u2029]")
 LETTERED_WORD = re.compile(r"(?<!\S)[^\W\d]")
 NOT_SPACE = re.compile(r"\S")
 TOO_LONG = f"holds more than the limit of {MAX_WORDS:,} words; split it into parts"
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Reading makes many objects and no cycles. The collector's passes over them grow faster than the file does."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def check_size(words: Iterator[object]) -> None:
@@ -128,6 +142,7 @@ def finish(transcript: Transcript, name: str, speakers: Corrections, replacement
     return correct_transcript(transcript, speakers=speakers, replacements=replacements)
 
 
+@collector_paused()
 def transcript_from_data(
     data: Any, name: str = "transcript", *, speakers: Corrections = None, replacements: Corrections = None
 ) -> Transcript:
@@ -139,6 +154,7 @@ def transcript_from_data(
         return finish(read_listed(data) or from_data(data, name), name, speakers, replacements)
 
 
+@collector_paused()
 def parse_transcript(
     text: str, name: str = "transcript", *, speakers: Corrections = None, replacements: Corrections = None
 ) -> Transcript:
@@ -147,6 +163,7 @@ def parse_transcript(
         return finish(from_text(text, name), name, speakers, replacements)
 
 
+@collector_paused()
 def read_transcript(
     source: str | Path | bytes,
     *,
