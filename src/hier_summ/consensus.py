@@ -1,6 +1,6 @@
 """One summary from several sampled drafts: the sentences on which they most agree.
 
-This is minimum Bayes risk decoding (Kumar and Byrne, 2004) over sentences. What a model has read recurs in its drafts,
+This is minimum Bayes risk decoding over sentences. What a model has read recurs in its drafts,
 and what it has made up varies.
 """
 

@@ -160,3 +160,17 @@ def test_an_action_may_take_its_subject_from_a_decision(items):
 def test_the_this_of_a_date_points_at_nothing(items):
     [item] = items("Ann: The survey results arrived.", "A Bob: I'll call the plumber this afternoon.")
     assert (item.evidence, item.due) == ((1,), "this afternoon")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I'll speak to the landlord about the lease.",
+        "I'll start the database migration on Monday.",
+        "I'll stop the newspaper delivery.",
+        "I'll call on Monday about the boiler service.",
+        "I'll get the floor polished in the main hall.",
+    ],
+)
+def test_a_task_that_shares_a_word_with_chairing_is_an_action(items, said):
+    assert [item.owner for item in items(f"A Ann: {said}")] == ["Ann"]

@@ -5,6 +5,7 @@ The weights are those of a logistic regression on 1,700 model-judged lines from 
 
 import math
 import re
+from statistics import fmean
 
 from hier_summ.minutes.lines import HALF_SENTENCE, REFERS_BACK, longest_run
 from hier_summ.vocabulary import bare
@@ -30,9 +31,7 @@ def chance_useful(text: str, usefulness: float, starts_midway: bool = False) -> 
     words = [bare(word) for word in text.split()]
     logit = BIAS + HEAD * math.log((usefulness + 1e-6) / (1 - usefulness + 1e-6))
     logit += LENGTH * math.log(min(max(len(words), SHORT), LONG)) + RUN * math.log(max(longest_run(text), SHORT))
-    logit += sum(PERSONAL_SHARE * (word in PERSONAL) + POINTING_SHARE * (word in POINTING) for word in words) / len(
-        words
-    )
+    logit += fmean(PERSONAL_SHARE * (word in PERSONAL) + POINTING_SHARE * (word in POINTING) for word in words)
     logit += NUMBER * any(map(str.isdigit, text)) + MIDWAY * starts_midway
     logit -= sum(weight for fault, weight in FAULTS if fault.match(text))
     return 1 / (1 + math.exp(-logit))

@@ -37,8 +37,10 @@ TASK = re.compile(
 IN_THE_MEETING = re.compile(
     r"\b(?:demonstrat\w+|in a (?:moment|minute|second)|(?:show|walk|take) you|(?:my|your|the) screen"
     r"|(?:quick|brief) update|(?:start|later (?:on )?in|end of|close) the (?:meeting|call)|hand (?:it )?over"
-    r"|taking (?:the )?notes|make a motion|have the next (?:call|meeting)|see you|chime in on|call on|the floor"
-    r"|(?:I'll|I will|I can|let me) (?:\w+ )?(?:tell you|say|point out|note|mention|admit|start|begin|stop|speak))\b",
+    r"|taking (?:the )?notes|make a motion|have the next (?:call|meeting)|see you|chime in on"
+    r"|call on (?:you|people|the (?!\d))|(?:open|have|leave|yield|you) the floor"
+    r"|(?:I'll|I will|I can|let me) (?:just |also )?(?:(?:tell you|note|mention) that|say|point out|admit"
+    r"|(?:start|begin) (?:with|by|off)|stop (?:here|there|sharing)))\b",
     re.I,
 )
 ABLE = re.compile(r"\b(?:I can|let me)\b", re.I)  # as often a remark as a promise
@@ -155,7 +157,10 @@ def _is_action(meeting: ScoredMeeting, index: int, has_owner: bool) -> bool:
     if IN_THE_MEETING.search(said):
         return False
     if COMMITS.search(said):
-        score *= PROMISED_TASK if TASK.search(said) or due_date([said]) else 1.0 if ABLE.search(said) else PLAIN_PROMISE
+        if TASK.search(said) or due_date([said]):
+            score *= PROMISED_TASK
+        elif not ABLE.search(said):
+            score *= PLAIN_PROMISE
     elif not (has_owner or REQUESTS.search(said) or PLANS.search(said)):
         return bool(score >= SURE and (TASK.search(said) or due_date([said])) and not said.startswith("I "))
     return bool(score >= meeting.config.threshold("action"))
