@@ -16,14 +16,14 @@ MARKS = {"D": "decision", "A": "action"}
 
 @pytest.fixture
 def items(tiny_tokenizer):
-    def find(*lines):
+    def find(*lines, sure=0.8):
         """A line that begins "D " or "A " is one to which that head says yes."""
         utterances = [Utterance(*reversed((line[2:] if line[1] == " " else line).split(": ", 1))) for line in lines]
         ends = np.cumsum([len(tiny_tokenizer.token_words(utterance)) for utterance in utterances])
         scores = {head: np.ones(ends[-1]) if head in TOKEN_HEADS else np.zeros(len(lines)) for head in MINUTES_HEADS}
         for index, line in enumerate(lines):
             if line[1] == " ":
-                scores[MARKS[line[0]]][index] = 0.6
+                scores[MARKS[line[0]]][index] = sure
         config = HierSummConfig.from_preset("minutes")
         return find_items(ScoredMeeting(utterances, HeadScores(scores, ends), tiny_tokenizer, config))
 
@@ -174,3 +174,68 @@ def test_the_this_of_a_date_points_at_nothing(items):
 )
 def test_a_task_that_shares_a_word_with_chairing_is_an_action(items, said):
     assert [item.owner for item in items(f"A Ann: {said}")] == ["Ann"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'll write to them, maybe not today.",
+        "I'll try, but it won't happen by tomorrow afternoon.",
+        "I'll follow up, but next week should be good for the release.",
+        "I'll link to the analysis I posted, today.",
+    ],
+)
+def test_a_date_that_is_denied_past_or_only_discussed_is_not_due(text):
+    assert due_date([text]) is None
+
+
+def test_a_denied_date_gives_way_to_the_promised_one():
+    assert due_date(["I can't do it by Friday, but I'll send it by Monday."]) == "by Monday"
+    assert due_date(["Don't forget to send it by Friday."]) == "by Friday"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "A Ann: For the budget report, I'll turn it over to Director Brooks.",
+        "A Ann: I'll go ahead and call the meeting to order and ask the clerk for the roll.",
+        "A Ann: If you have any questions on the budget report, please let us know.",
+        "D Ann: We're going to move on to the parking budget.",
+    ],
+)
+def test_running_the_meeting_is_no_item(items, said):
+    assert items(said) == []
+
+
+def test_passing_a_thing_on_is_an_action(items):
+    [item] = items("A Ann: I'll send the budget over to Bob, and I'll send it back to the bank by Friday.")
+    assert item.due == "by Friday"
+
+
+@pytest.mark.parametrize(
+    ("said", "count"),
+    [
+        ("I think we're generally in agreement that the hall stays green.", 1),
+        ("I don't think we're agreed that the hall stays green.", 0),
+        ("If we agree that the hall stays green, the paint is cheaper.", 0),
+    ],
+)
+def test_a_statement_of_agreement_is_a_decision_unless_doubted(items, said, count):
+    assert len(items(f"D Ann: {said}")) == count
+
+
+def test_a_plain_promise_needs_less_of_the_head_than_a_remark(items):
+    promise, remark = "I'll probably write up the survey results tomorrow.", "I'll admire the survey results."
+    assert [item.text for item in items(f"A Ann: {promise}", sure=0.05)] == [promise]
+    assert items(f"A Ann: {remark}", sure=0.05) == []
+
+
+def test_a_routine_motion_does_not_take_the_item_before_it_for_its_subject(items):
+    before, carried = "Ann: Our next item is public forum.", "Ann: That motion carries."
+    [item] = items(before, "Ann: Motion to approve the minutes of our last meeting.", carried)
+    assert item.evidence == (1, 2)
+    assert items(before, "Bob: Motion to adjourn.", carried) == []
+
+
+def test_another_bodys_approval_is_not_the_outcome(items):
+    assert items("Ann: I move to rezone the mill site.", "Bob: Last spring they approved a smaller plan.") == []

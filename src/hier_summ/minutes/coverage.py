@@ -6,7 +6,7 @@ import numpy as np
 
 from hier_summ.vocabulary import content
 
-MENTION = 1.5  # how quickly salient mentions make a word one that the minutes should have
+MENTION = 0.5  # how quickly salient mentions make a word one that the minutes should have
 SAID_ALREADY = 0.45  # the worth left to a word each time that a chosen line uses it
 OVERHEAD = 3  # words charged for each line, or the shortest would always win
 FLOOR = 1e-3  # so that lines of unimportant words can still be ranked

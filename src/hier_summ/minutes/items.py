@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from hier_summ.minutes.assignments import COMMITS, REQUESTS, due_date, named_owner
+from hier_summ.minutes.cues import AGREES, IN_THE_MEETING, NEXT_ITEM, PLANS, TASK, cued_scores
 from hier_summ.minutes.lines import REPEAT, in_context, longest_run, standalone
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.minutes.replies import only_acknowledges, reply_to
@@ -18,35 +19,14 @@ TENTATIVE = re.compile(
     r"|how about|what about|what if|why don't|wonder)\b",
     re.I,
 )
+DOUBTS = re.compile(r"\b(?:if|whether|once|until|maybe|perhaps|hope\w*|not sure|don't think)\b", re.I)
 SETTLES = re.compile(
     r"\b(?:let's|we(?:'ll|'re| will| won't| are|'ve)|will|going to|gonna|decid\w+|decision|agree\w*|consensus|settled"
     r"|approved?|from now on|starting|goes|stays?|it is)\b",
     re.I,
 )
-PLANS = re.compile(
-    r"\b(?:(?:we|they|he|she|team|staff)(?:'ll| will|(?:'re|'s| are| is) (?:going to|gonna)| (?:need|have|plan) to"
-    r"| should| can)|let's|(?:my|our|the) plan is|next steps?|action item|feel free|encourage|invite|I need some\w+)\b",
-    re.I,
-)
-# What people do after a meeting, and what they do in one.
-TASK = re.compile(
-    r"\b(?:send|e-?mail|post|write|draft|create|file|review|look into|(?:have|take) a look|follow up|reach out|talk to"
-    r"|contact|ping|ask around|circulate|prepare|schedule|book|order|submit|merge|fix|get back|set up|find out)\b",
-    re.I,
-)
-IN_THE_MEETING = re.compile(
-    r"\b(?:demonstrat\w+|in a (?:moment|minute|second)|(?:show|walk|take) you|(?:my|your|the) screen"
-    r"|(?:quick|brief) update|(?:start|later (?:on )?in|end of|close) the (?:meeting|call)|hand (?:it )?over"
-    r"|taking (?:the )?notes|make a motion|have the next (?:call|meeting)|see you|chime in on"
-    r"|call on (?:you|people|the (?!\d))|(?:open|have|leave|yield|you) the floor"
-    r"|(?:I'll|I will|I can|let me) (?:just |also )?(?:(?:tell you|note|mention) that|say|point out|admit"
-    r"|(?:start|begin) (?:with|by|off)|stop (?:here|there|sharing)))\b",
-    re.I,
-)
-ABLE = re.compile(r"\b(?:I can|let me)\b", re.I)  # as often a remark as a promise
 # "I'll send it", where nothing before says what "it" is.
 BARE_OBJECT = re.compile(rf"(?:{COMMITS.pattern})(?: \S+){{1,3}}? (?:it|that|this|them|those)\b(?!')", re.I)
-PLAIN_PROMISE, PROMISED_TASK = 2.0, 6.0  # how much each multiplies the `action` head's probability
 LONGEST_RUN = 30  # words
 LIKELY = 0.25  # and the least at which an agreed proposal, weaker evidence than a plain statement, is a decision
 SURE = 0.7  # a probability at which a head needs none of these cues
@@ -59,6 +39,7 @@ LOOK_BACK, NEARBY, FEWEST_CONTENT_WORDS, MOST_EVIDENCE = 5, 2, 2, 6
 
 
 def find_items(meeting: ScoredMeeting) -> list[Sentence]:
+    meeting = meeting.with_scores({head: cued_scores(meeting, head) for head in ("decision", "action")})
     votes = list(find_votes(meeting))
     voted_on = {index for vote in votes for index in vote.span}
     taken: set[int] = set()
@@ -67,7 +48,7 @@ def find_items(meeting: ScoredMeeting) -> list[Sentence]:
     is_action = meeting.scores["action"] > meeting.scores["decision"]
     proposed = (index for index in meeting.peaks("decision") if index not in voted_on and not is_action[index])
     decisions += _distinct(meeting, proposed, _decision, taken)
-    actions = _distinct(meeting, meeting.peaks("action", most_boost=PROMISED_TASK), _action, taken)
+    actions = _distinct(meeting, meeting.peaks("action"), _action, taken)
     problems = _distinct(meeting, meeting.peaks("problem"), _problem, taken)
     return [item for own in (decisions, actions, problems) for item in sorted(own, key=lambda item: item.evidence)]
 
@@ -141,9 +122,12 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     if line is None or (reply and not reply.accepts) or MOTION.match(meeting.text(index)):
         return None
     said = meeting.quote(index)
-    if only_acknowledges(meeting.text(index)):
+    if only_acknowledges(meeting.text(index)) or NEXT_ITEM.search(said):
         return None
-    if not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
+    if agreement := AGREES.search(said):
+        if not (DOUBTS.search(said[: agreement.start()]) or said.endswith("?")):
+            return line
+    elif not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
         return line
     likely = meeting.scores["decision"][index] >= LIKELY
     if reply and likely and not line.text.startswith("[") and not only_acknowledges(meeting.text(reply.index)):
@@ -152,18 +136,13 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
 
 
 def _is_action(meeting: ScoredMeeting, index: int, has_owner: bool) -> bool:
-    """The plainer the promise, the less sure the head has to be."""
-    said, score = meeting.text(index), meeting.scores["action"][index]
-    if IN_THE_MEETING.search(said):
+    said = meeting.text(index)
+    if IN_THE_MEETING.search(said) or (NEXT_ITEM.search(said) and not COMMITS.search(said)):
         return False
-    if COMMITS.search(said):
-        if TASK.search(said) or due_date([said]):
-            score *= PROMISED_TASK
-        elif not ABLE.search(said):
-            score *= PLAIN_PROMISE
-    elif not (has_owner or REQUESTS.search(said) or PLANS.search(said)):
-        return bool(score >= SURE and (TASK.search(said) or due_date([said])) and not said.startswith("I "))
-    return bool(score >= meeting.config.threshold("action"))
+    if has_owner or any(cue.search(said) for cue in (COMMITS, REQUESTS, PLANS)):
+        return True
+    sure = meeting.scores["action"][index] >= SURE
+    return bool(sure and (TASK.search(said) or due_date([said])) and not said.startswith("I "))
 
 
 def _action(meeting: ScoredMeeting, index: int) -> Sentence | None:

@@ -1,6 +1,7 @@
 """Widening an utterance until it can stand alone."""
 
 import re
+from dataclasses import replace
 
 from hier_summ.minutes.cuts import STOPS
 from hier_summ.minutes.meeting import ScoredMeeting
@@ -17,6 +18,9 @@ REFERS_BACK = re.compile(
     r"|would|should|could|can|has|means|makes|gives|allows|does)\b))\b",
     re.I,
 )
+ANSWERS = re.compile(r"(?:Yes|No|Yeah|Nope),")
+CONTRASTS = re.compile(r"(?:(?:Um|Uh),? )*(But|However)\b", re.I)
+LONGEST_QUESTION, WORTH_ADDING = 30, 0.1  # words; the least usefulness of a neighbour
 NEVER_LAST = frozenset("the a an my our your their of than because".split())
 LONGEST_LINE, LONGEST_SENTENCE, MOST_UTTERANCES = 50, 60, 4
 REPEAT = 0.6  # the overlap at which a line repeats another
@@ -60,7 +64,7 @@ def standalone(meeting: ScoredMeeting, index: int, section: str = "abstract") ->
         and meeting.speaker(before) == meeting.speaker(index)
     ):
         wider = f"{meeting.quote(before)} {text}"
-        if len(wider.split()) <= LONGEST_LINE and meeting.scores["usefulness"][before] >= 0.1:
+        if len(wider.split()) <= LONGEST_LINE and meeting.scores["usefulness"][before] >= WORTH_ADDING:
             text, span = wider, (before, *span)
     return Sentence(text, section, span, meeting.speaker(index))
 
@@ -73,3 +77,32 @@ def in_context(meeting: ScoredMeeting, subject: int, reply: int, section: str) -
         return standalone(meeting, subject, section)
     text = f"[{context.attributed}] {meeting.quote(*answer) or meeting.text(reply)}"
     return Sentence(text, section, (*context.evidence[-3:], *answer[:3]), meeting.speaker(reply))
+
+
+def completed(meeting: ScoredMeeting, line: Sentence) -> Sentence:
+    """A key point with the "but" that follows it, or behind the question that it answers with a yes or no."""
+    before, after = line.evidence[0] - 1, line.evidence[-1] + 1
+    if (
+        after < len(meeting)
+        and meeting.speaker(after) == line.speaker
+        and (turn := CONTRASTS.match(meeting.text(after)))
+    ):
+        span = whole_sentence(meeting, after)
+        if span[0] == after and meeting.scores["usefulness"][after] >= 2 * WORTH_ADDING:
+            rest = meeting.quote(*span)
+            rest = (
+                rest if CONTRASTS.match(rest) else f"{turn[1].capitalize()} {_uncapitalized(rest, meeting.text(after))}"
+            )
+            if len(line.text.split()) + len(rest.split()) <= LONGEST_SENTENCE:
+                line = replace(line, text=f"{line.text} {rest}", evidence=(*line.evidence, *span))
+    if before >= 0 and ANSWERS.match(line.text) and meeting.text(before).endswith("?"):
+        question = Sentence(meeting.quote(before), speaker=meeting.speaker(before))
+        if len(question.text.split()) <= LONGEST_QUESTION:
+            line = replace(line, text=f"[{question.attributed}] {line.text}", evidence=(before, *line.evidence))
+    return line
+
+
+def _uncapitalized(quote: str, said: str) -> str:
+    """Without the capital that its first word got for opening the quote."""
+    first = quote.partition(" ")[0].rstrip(",")
+    return quote if first in said else quote[:1].lower() + quote[1:]

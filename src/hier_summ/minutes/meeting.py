@@ -1,7 +1,7 @@
 """A meeting with its scores, and its utterances as condensed quotes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,8 +56,11 @@ class ScoredMeeting:
             self._quotes[indices] = condense(words, keep)
         return self._quotes[indices]
 
-    def peaks(self, head: str, most_boost: float = 1.0) -> Iterator[int]:
-        """The utterances to which a head says yes, or would if boosted, the surest first."""
+    def with_scores(self, heads: dict[str, np.ndarray]) -> "ScoredMeeting":
+        return replace(self, scores=replace(self.scores, probabilities=self.scores.probabilities | heads))
+
+    def peaks(self, head: str) -> Iterator[int]:
+        """The utterances to which a head says yes, the surest first."""
         scores = self.scores[head]
-        chosen = np.flatnonzero(scores * most_boost >= self.config.threshold(head))
+        chosen = np.flatnonzero(scores >= self.config.threshold(head))
         return iter(chosen[np.argsort(-scores[chosen], kind="stable")].tolist())

@@ -8,18 +8,18 @@ import numpy as np
 
 from hier_summ.minutes.clarity import chance_useful
 from hier_summ.minutes.coverage import Coverage
-from hier_summ.minutes.lines import REPEAT, standalone
+from hier_summ.minutes.lines import REPEAT, completed, longest_run, standalone
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence, Topic
 from hier_summ.vocabulary import content, overlap
 
-SHARE, SHORTEST, LONGEST = 1 / 8.5, 80, 900  # doubtful lines are left out, so the minutes come to about a ninth
+SHARE, SHORTEST, LONGEST = 1 / 8, 80, 900  # doubtful lines are left out, so the minutes come to about a ninth
 ALWAYS_ROOM_FOR = 200  # words of key points, however many items there are
 LEAST_CHANCE = 0.08  # low, because probabilities shift between kinds of meeting
-FAIR_CHANCE = 0.35  # what a line needs once half the length is filled, unless the user set that length
+FAIR_CHANCE = 0.55  # what a line needs once half the length is filled, unless the user set that length
 FIRST_IN_TOPIC = 20.0  # how much more a topic's first point is worth
 OPENING, OPENING_UTTERANCES = 1.0, 5  # a topic usually opens by stating the matter; that bonus halves this quickly
-COMFORTABLE_WORDS = 30
+COMFORTABLE_WORDS, COMFORTABLE_RUN = 22, 15  # a longer run without a mark is more often misheard
 WORDS_PER_CANDIDATE, FEWEST_CONTENT_WORDS, POINTS_PER_OVERVIEW, LONGEST_OVERVIEW = 10, 3, 5, 5
 
 
@@ -63,8 +63,9 @@ def _candidates(meeting: ScoredMeeting, topics: Sequence[Topic], count: int) -> 
             topic = bisect_right(starts, index) - 1
             opening = 1 + OPENING * 0.5 ** ((index - starts[topic]) / OPENING_UTTERANCES)
             brevity = min(COMFORTABLE_WORDS / len(line.text.split()), 1.0)
+            brevity *= min(COMFORTABLE_RUN / longest_run(line.text), 1.0)
             worth = salience[index] * chance**2 * opening * brevity
-            candidates.append(Candidate(line, topic, float(salience[index]), chance, float(worth)))
+            candidates.append(Candidate(completed(meeting, line), topic, float(salience[index]), chance, float(worth)))
     return candidates
 
 

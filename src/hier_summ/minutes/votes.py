@@ -12,7 +12,8 @@ _MATTER = r"\b(?:motion|item|resolution|ordinance|amendment|measure|vote)s?\b(?:
 CARRIED = re.compile(
     rf"{_MATTER}(?:carrie[sd]|passe[sd]|(?:is|are) (?:approved|adopted|deferred|postponed)|moves forward)\b"
     r"|\b(?:carrie[sd]|passe[sd]|approved|adopted) unanimously|\bayes have it"
-    r"|\b(?:that|it|those|they|minutes|so)(?:'s| is| are)? (?:carries|pass(?:es)?|approved|adopted)\b",
+    r"|\b(?:that|it|those|they|minutes|so)(?:'s| is| are)? (?:carries|pass(?:es)?|approved|adopted)\b"
+    r"(?<!they approved)(?<!they adopted)",
     re.I,
 )
 FAILED = re.compile(
@@ -30,7 +31,15 @@ MOTION = re.compile(
     r"|\bso moved?\b|\b(?:a|the) motion by\b",
     re.I,
 )
-ITEM = re.compile(r"\W*(?:\w+\W+){0,3}(?:item|resolution|ordinance|next (?:is|up|we have)|\d+-?[a-z]\b)", re.I)
+ITEM = re.compile(
+    r"\W*(?:\w+\W+){0,3}(?:item|(?<!this )(?<!that )(?:resolution|ordinance)|next (?:is|up|we have|one|applica\w+)"
+    r"|(?:brings|takes) us to|\d+-?[a-z]\b)",
+    re.I,
+)
+# Motions that name their own subject, whatever item came before.
+ROUTINE = re.compile(r"\b(?:the|our|this|these)(?: \w+)? (?:minutes|agenda)\b", re.I)
+ROUTINE_MOTION = re.compile(rf"\b(?:approv\w+(?: of)?|adopt|accept|set) {ROUTINE.pattern}(?! item)", re.I)
+ADJOURN = re.compile(r"\badjourn\b", re.I)
 OTHER_THAN_APPROVAL = re.compile(r"\b(?:defer|postpon|den[yi]|table|exten[ds]|amend|pending|withdraw|forward)", re.I)
 MOVED_BY, MOVED_TO = re.compile(r"\bmotion by\b", re.I), re.compile(r"\b(?:to|that|for)\b", re.I)
 PUT_FORWARD = re.compile(r"\b(?:approv\w+|adopt\w*|consent)\b", re.I)
@@ -114,12 +123,19 @@ def _what_was_moved(meeting: ScoredMeeting, since: range) -> tuple[int, ...]:
     clear = [index for index in since if len(content(texts[index]) - PROCEDURE) >= 2 and not texts[index].endswith("?")]
     motions = [index for index in since if MOTION.search(texts[index]) and not texts[index].endswith("?")]
     items = [index for index in clear if ITEM.match(texts[index])][-1:]
+    if motions and ADJOURN.search(texts[motions[-1]]):
+        return ()
+    if routine := [
+        index for index in motions if ROUTINE_MOTION.search(texts[index]) and index >= max(items, default=0)
+    ]:
+        items = routine[:1]
     subject = items or [index for index in motions if index in clear and not names_only(index)][-1:]
     if motions and not subject:
-        near = range(max(motions[-1] - JUST_BEFORE, since.start), motions[-1])
-        subject = [index for index in near if PUT_FORWARD.search(texts[index]) and not names_only(index)][-1:]
+        near = [at for at in range(max(motions[-1] - JUST_BEFORE, since.start), motions[-1]) if not names_only(at)]
+        put = [index for index in near if PUT_FORWARD.search(texts[index])]
+        subject = sorted({*put[-1:], *[index for index in near if ROUTINE.search(texts[index])][-1:]})
     later = [index for index in motions if index > max(subject, default=-1)]
     changing = [index for index in later if OTHER_THAN_APPROVAL.search(texts[index])]
-    if subject and not changing and (not later or names_only(later[-1])):
+    if subject and not changing and (not later or names_only(later[-1]) or routine):
         return tuple(subject)
     return (*subject, *(changing or later)[-1:])
