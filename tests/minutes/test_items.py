@@ -239,3 +239,13 @@ def test_a_routine_motion_does_not_take_the_item_before_it_for_its_subject(items
 
 def test_another_bodys_approval_is_not_the_outcome(items):
     assert items("Ann: I move to rezone the mill site.", "Bob: Last spring they approved a smaller plan.") == []
+
+
+def test_a_task_that_names_nothing_comes_with_what_came_before(items):
+    [item] = items("Ann: The invitation should go out to the whole parish.", "A Bob: I can send an email later.")
+    assert item.evidence == (0, 1)
+
+
+def test_a_supposition_is_no_decision(items):
+    assert items("D Ann: Let's say we paint the hall green, and the landlord hates it.") == []
+    assert len(items("D Ann: Let's say Tuesday morning for the hall inspection.")) == 1

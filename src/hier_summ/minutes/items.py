@@ -20,6 +20,7 @@ TENTATIVE = re.compile(
     re.I,
 )
 DOUBTS = re.compile(r"\b(?:if|whether|once|until|maybe|perhaps|hope\w*|not sure|don't think)\b", re.I)
+SUPPOSES = re.compile(r"\b(?:let's (?:suppose|assume|imagine|say(?=,? (?:that|we|you|I|there)\b))|suppose we)\b", re.I)
 SETTLES = re.compile(
     r"\b(?:let's|we(?:'ll|'re| will| won't| are|'ve)|will|going to|gonna|decid\w+|decision|agree\w*|consensus|settled"
     r"|approved?|from now on|starting|goes|stays?|it is)\b",
@@ -34,6 +35,12 @@ POINTS_BACK = re.compile(r"\b(?:it|that|this|them|their|those|one)\b", re.I)
 # Words of promising and agreeing, which say nothing of what is promised or agreed.
 EMPTY = content(
     "take handle sort care agreed agree decided decide settled happy try ahead today tomorrow week next problem"
+)
+# Words that almost any task could have. "I'll ping him afterwards" needs what came before it.
+VAGUE = EMPTY | content(
+    "send email ping message discuss chat talk check double double-check look follow reach review share link update "
+    "forward run find work think help give put bring later afterwards async offline soon time call meeting team "
+    "definitely hopefully believe couple day sometime back"
 )
 LOOK_BACK, NEARBY, FEWEST_CONTENT_WORDS, MOST_EVIDENCE = 5, 2, 2, 6
 
@@ -99,7 +106,8 @@ def _with_subject(meeting: ScoredMeeting, index: int, section: str, head: str) -
     size, bare_object = len(_subject(undated)), BARE_OBJECT.search(undated)
     unexplained = bare_object and size <= 3 * FEWEST_CONTENT_WORDS and not _subject(undated[: bare_object.start()])
     enough = size > FEWEST_CONTENT_WORDS or (size == FEWEST_CONTENT_WORDS and not POINTS_BACK.search(undated))
-    if enough and not unexplained:
+    vague = section == "actions" and not content(undated) - VAGUE - meeting.names
+    if enough and not unexplained and not vague:
         return line
     earlier = range(max(line.evidence[0] - LOOK_BACK, 0), line.evidence[0])
     clear = [
@@ -122,7 +130,7 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     if line is None or (reply and not reply.accepts) or MOTION.match(meeting.text(index)):
         return None
     said = meeting.quote(index)
-    if only_acknowledges(meeting.text(index)) or NEXT_ITEM.search(said):
+    if only_acknowledges(meeting.text(index)) or NEXT_ITEM.search(said) or SUPPOSES.search(said):
         return None
     if agreement := AGREES.search(said):
         if not (DOUBTS.search(said[: agreement.start()]) or said.endswith("?")):

@@ -11,6 +11,7 @@ from hier_summ.minutes.condense import condense
 from hier_summ.models import HierSummConfig, HierSummTokenizer
 from hier_summ.models.inference import HeadScores
 from hier_summ.transcript import Utterance
+from hier_summ.vocabulary import stem
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class ScoredMeeting:
     @cached_property
     def speakers(self) -> set[str]:
         return {utterance.speaker for utterance in self.utterances if utterance.speaker}
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The stems of the speakers' names."""
+        return {stem(part) for speaker in self.speakers for part in speaker.split()}
 
     def starts_midway(self, index: int) -> bool:
         """Whether the utterance seems to go on from one that was cut at a pause."""

@@ -26,7 +26,6 @@ Key = tuple[str, ...]
 class Titler:
     def __init__(self, meeting: ScoredMeeting) -> None:
         self.meeting = meeting
-        self.names = {stem(part) for speaker in meeting.speakers for part in speaker.split()}
         self.counts = self._count(range(len(meeting)))
 
     def title(self, span: range) -> str:
@@ -85,7 +84,7 @@ class Titler:
         """The runs of content words that no mark interrupts."""
         start = 0
         for at, word in enumerate(words):
-            if not stem(word) or stem(word) in self.names or NOT_IN_TITLES.fullmatch(bare(word)):
+            if not stem(word) or stem(word) in self.meeting.names or NOT_IN_TITLES.fullmatch(bare(word)):
                 yield start, at
                 start = at + 1
             elif not word[-1].isalnum() or at + 1 == len(words) or bare(word) == bare(words[at + 1]):
