@@ -34,6 +34,8 @@ def test_what_every_summary_says_gives_way_to_what_is_particular():
     drafts = [[opened, ROOF], [opened, ROOF], [opened]]
     assert consensus(drafts, SILENCE, SECTIONS, 1) == [opened]
     assert consensus(drafts, SILENCE, SECTIONS, 1, stock) == [ROOF]
+    assert consensus([[opened, ROOF], [opened, ROOF], [ROOF]], SILENCE, SECTIONS, 1) == [ROOF]
+    assert consensus([[opened, ROOF]] * 9 + [[ROOF]], SILENCE, SECTIONS, 1, stock, in_parts=True) == [opened]
 
 
 def test_a_few_summaries_are_not_spelt_out_as_stock_phrases():

@@ -18,6 +18,7 @@ SAID, OFTEN = 0.5, 8  # the extra worth of a word that the meeting used this oft
 OVERHEAD = 2  # words charged for each sentence, or the shortest would always win
 REPEAT = 0.7  # the share of their content at which two sentences say the same
 STOCK, STOCK_SHARE = 0.5, 1 / 3  # the worth left to a phrase that this share of training summaries use
+STOCK_IN_PARTS = 0.2
 FEWEST_STOCK_USES = 10  # or a few private summaries would be spelt out in the config
 
 
@@ -27,10 +28,12 @@ def consensus(
     sections: Sequence[str],
     words: int,
     stock: Collection[str] = (),
+    in_parts: bool = False,
 ) -> list[Sentence]:
     """Greedily takes the sentence that adds most agreed words and word pairs for its length, up to `words`.
 
-    `stock` phrases count for less: drafts agree on them whatever the meeting.
+    `stock` phrases count for less: drafts agree on them whatever the meeting. If drafts were written `in_parts`, they
+    lack what every summary says, so those phrases count for more.
     """
     sentences = [sentence for draft in drafts for sentence in draft]
     places = [place / len(draft) for draft in drafts for place in range(len(draft))]
@@ -39,7 +42,8 @@ def consensus(
     lengths = np.array([len(sentence.text.split()) for sentence in sentences])
     worth = _worth_of_each_use(drafts, transcript)
     for gram, use in worth:
-        worth[gram, use] *= STOCK if gram in stock else 1
+        if gram in stock:
+            worth[gram, use] = worth[gram, use] + STOCK_IN_PARTS if in_parts else worth[gram, use] * STOCK
     chosen: list[int] = []
     used: Counter[str] = Counter()
     left = list(range(len(sentences)))

@@ -16,7 +16,7 @@ MARKS = {"D": "decision", "A": "action"}
 
 @pytest.fixture
 def items(tiny_tokenizer):
-    def find(*lines, sure=0.8):
+    def find(*lines, sure=0.8, salience=0.0):
         """A line that begins "D " or "A " is one to which that head says yes."""
         utterances = [Utterance(*reversed((line[2:] if line[1] == " " else line).split(": ", 1))) for line in lines]
         ends = np.cumsum([len(tiny_tokenizer.token_words(utterance)) for utterance in utterances])
@@ -24,6 +24,7 @@ def items(tiny_tokenizer):
         for index, line in enumerate(lines):
             if line[1] == " ":
                 scores[MARKS[line[0]]][index] = sure
+        scores["salience"] += salience
         config = HierSummConfig.from_preset("minutes")
         return find_items(ScoredMeeting(utterances, HeadScores(scores, ends), tiny_tokenizer, config))
 
@@ -106,6 +107,10 @@ def test_a_vote_names_its_item_and_its_last_motion(items):
         ("I'll write up the notes from Monday.", None),
         ("I'll book a room for April 19.", None),
         ("They called on Monday and I'll call back.", None),
+        ("Why don't you send the budget by Friday?", "by Friday"),
+        ("I'll fix the tests that aren't passing by Friday.", "by Friday"),
+        ("I'll get it updated, probably tomorrow.", "tomorrow"),
+        ("What I'll do tomorrow is send the contract.", "tomorrow"),
         ("I'll check what they may 2 have meant.", None),
     ],
 )
@@ -168,6 +173,9 @@ def test_the_this_of_a_date_points_at_nothing(items):
         "I'll speak to the landlord about the lease.",
         "I'll start the database migration on Monday.",
         "I'll stop the newspaper delivery.",
+        "I'll fix the contract wording and send it over to Priya.",
+        "I'll finish the audit and turn it over to legal by Friday.",
+        "I'll write a brief overview of the migration.",
         "I'll call on Monday about the boiler service.",
         "I'll get the floor polished in the main hall.",
     ],
@@ -182,10 +190,10 @@ def test_a_task_that_shares_a_word_with_chairing_is_an_action(items, said):
         "I'll write to them, maybe not today.",
         "I'll try, but it won't happen by tomorrow afternoon.",
         "I'll follow up, but next week should be good for the release.",
-        "I'll link to the analysis I posted, today.",
+        "I won't send the software by Friday.",
     ],
 )
-def test_a_date_that_is_denied_past_or_only_discussed_is_not_due(text):
+def test_a_date_that_is_denied_or_only_discussed_is_not_due(text):
     assert due_date([text]) is None
 
 
@@ -217,6 +225,11 @@ def test_passing_a_thing_on_is_an_action(items):
     [
         ("I think we're generally in agreement that the hall stays green.", 1),
         ("I don't think we're agreed that the hall stays green.", 0),
+        ("If there are no objections, we're agreed on the blue logo.", 1),
+        ("We've decided on the blue logo, so let's move on.", 1),
+        ("We don't have consensus on the blue logo.", 0),
+        ("Before we agree on the blue logo, the printer must see it.", 0),
+        ("We decided that maybe the blue logo could suit the van.", 0),
         ("If we agree that the hall stays green, the paint is cheaper.", 0),
     ],
 )
@@ -241,9 +254,23 @@ def test_another_bodys_approval_is_not_the_outcome(items):
     assert items("Ann: I move to rezone the mill site.", "Bob: Last spring they approved a smaller plan.") == []
 
 
-def test_a_task_that_names_nothing_comes_with_what_came_before(items):
-    [item] = items("Ann: The invitation should go out to the whole parish.", "A Bob: I can send an email later.")
-    assert item.evidence == (0, 1)
+@pytest.mark.parametrize(("salience", "evidence"), [(0.6, (0, 1)), (0.05, (1,))])
+def test_a_task_that_names_nothing_comes_with_a_salient_remark_before_it(items, salience, evidence):
+    said = "Ann: The invitation should go out to the whole parish.", "A Bob: I can send an email later."
+    assert [item.evidence for item in items(*said, salience=salience)] == [evidence]
+
+
+@pytest.mark.parametrize("motion", ["I move to buy a new fire truck.", "I move to buy a fire truck and then adjourn."])
+def test_a_vote_is_on_the_last_motion(items, motion):
+    [item] = items("Ann: I move to approve the minutes of our last meeting.", f"Bob: {motion}", "Ann: Motion carries.")
+    assert item.evidence == (1, 2)
+
+
+@pytest.mark.parametrize(
+    "said", ["We'll wrap up the audit report by Friday.", "We'll get started on the roof on Monday."]
+)
+def test_a_task_that_sounds_like_the_agenda_is_an_action(items, said):
+    assert len(items(f"A Ann: {said}")) == 1
 
 
 def test_a_supposition_is_no_decision(items):

@@ -54,26 +54,39 @@ DEADLINE = re.compile(
 )
 WHEN = re.compile(rf"(?:\b(\w+) )??\b((?:on |early |later |first thing )?{_MOMENT})(?![\w'])", re.I)
 ABOUT_A_DATE = frozenset("for from about of to until since last the every our".split())
-# A date that is itself talked about: "next week is tight".
-AS_SUBJECT = re.compile(r"(?:'s| (?:is|was|should|would|might|seems|looks|works))\b", re.I)
-DENIED = re.compile(r"(?:\b(?:not|cannot)|n't)\b(?! (?:forget|fail))(?: (?!but|so|and|I\b|we\b)[\w']+){0,6} $", re.I)
-PAST = re.compile(r"\b(?:was|were|did|had|said|sent|came|went|got|\w{3,}ed)\b,?(?: \S+){0,4} $", re.I)
+# A date that another clause talks about: "I'll ask, but next week is tight".
+DISCUSSED = re.compile(r"\b(?:but|because|think|perhaps),? $", re.I)
+AS_SUBJECT = re.compile(r"'s| (?:is|was|should|would|might|seems|looks)\b", re.I)
+BEFORE_DATE = 120  # characters in which to look for what governs it
+DENIED = re.compile(
+    r"(?:\b(?:not|cannot)|(?:\bwo|\bca|(?:\bI|\bwe) do)n't)\b(?! (?:you|forget|fail|mind))"
+    r"(?: (?!(?:but|so|and|I|we|please)\b)[\w']+){0,6} $",
+    re.I,
+)
+PAST = re.compile(r"\b(?:was|were|did|had|said|sent|came|went|got|\w{3,}ed)\b(?: \S+){0,4} $", re.I)
 
 
 def due_date(texts: Iterable[str]) -> str | None:
     """The deadline in the first of these texts that gives one, in its own words."""
     for text in texts:
         for deadline in DEADLINE.finditer(text):
-            if not DENIED.search(text[: deadline.start()]):
+            if not DENIED.search(_before(text, deadline.start())):
                 return deadline[0]
         promise = COMMITS.search(text) or REQUESTS.search(text) or re.search(r"'ll\b|\bwill\b", text)
         for found in WHEN.finditer(text):
+            before = _before(text, found.start(2))
             leads = promise and found.start(2) <= len("And so, ") and 0 <= promise.start() - found.end() <= len(", we ")
-            follows = found.start() >= (promise.start() if promise else 0) and not PAST.search(text[: found.start(2)])
-            discussed = (found[1] or "").lower() in ABOUT_A_DATE or AS_SUBJECT.match(text, found.end())
-            if (leads or follows) and not discussed and not DENIED.search(text[: found.start(2)]):
+            follows = found.start() >= (promise.start() if promise else 0) and not PAST.search(before)
+            discussed = DISCUSSED.search(before) and AS_SUBJECT.match(text, found.end())
+            if (leads or follows) and not (
+                (found[1] or "").lower() in ABOUT_A_DATE or discussed or DENIED.search(before)
+            ):
                 return found[2]
     return None
+
+
+def _before(text: str, place: int) -> str:
+    return text[max(place - BEFORE_DATE, 0) : place]
 
 
 def named_owner(text: str, speakers: Iterable[str], request: bool) -> str | None:

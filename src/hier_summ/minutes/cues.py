@@ -27,7 +27,7 @@ _VERB = (
 )
 _DO = (
     r"(?: (?:also|just|please|probably|definitely|certainly|actually|then|still|maybe|hopefully|try (?:to|and)"
-    rf"|go ahead and|make sure to|have to|need to|be (?:happy|glad) to|be))* (?:{_VERB})"
+    rf"|go ahead and|make sure to|have to|need to|be (?:happy|glad) to|be)){{0,4}} (?:{_VERB})"
 )
 _WILL = r"(?:'ll| will|(?:'m|'re| am| are) (?:going to|gonna))"
 TASK = re.compile(rf"\b(?:{_TASK})\b", re.I)
@@ -39,25 +39,26 @@ PLANS = re.compile(
 )
 AGREES = re.compile(
     r"\b(?:we(?:'re|'ve| are| have| can| all| just| generally)* (?:agree|agreed|decided|in agreement|settled)"
-    r"|(?:have|there's|there is) (?:\w+ )?(?:consensus|agreement)|(?:the|our) (?:\w+ )?(?:decision|consensus) is)\b",
+    r"|(?:have|there's|there is) (?:rough |general |broad )?(?:consensus|agreement)"
+    r"|(?:the|our) (?:\w+ )?(?:decision|consensus) is (?:to|that))\b",
     re.I,
 )
 # Running the meeting, and figures of speech. Neither is a task.
 IN_THE_MEETING = re.compile(
     r"\b(?:demonstrat\w+|in a (?:moment|minute|second)|(?:show|walk|take) you|(?:my|your|the) screen"
-    r"|(?:quick|brief) (?:update|overview|intro\w*)|(?:start|later (?:on )?in|end(?: of)?|close) the (?:meeting|call)"
-    r"|(?:start|stop|end) (?:the )?recording|meeting to order|back in the queue|hand (?:it )?over"
-    r"|(?:turn|hand|send|pass|throw|kick) (?:it|things) (?:over|back) to \S+(?: \S+)?(?=[.,]|$)(?<!day)"
+    r"|(?:quick|brief) (?:update|intro\w*)|(?:start|later (?:on )?in|end(?: of)?|close) the (?:meeting|call)"
+    r"|(?:start|stop|end) (?:the )?recording|meeting to order|get back in the queue|hand (?:it )?over"
+    r"|(?:turn|hand|throw|kick) (?:it|things) (?:over|back) to|(?:send|pass) it (?:over|back) to you"
     r"|taking (?:the |meeting )?notes|make a motion|have the next (?:call|meeting)|see you|talk to you all|chime in on"
-    r"|call on (?:you|people|the (?!\d))|(?:open|have|leave|yield|you) the floor|turn it over"
+    r"|call on (?:you|people|the (?!\d))|(?:open|have|leave|yield|you) the floor"
     r"|(?:I'll|I will|I can|let me) (?:just |also )?(?:(?:tell you|note|mention) that|say(?!\W+I)|point out|admit"
-    r"|ask a question|talk (?:a (?:little|bit) )+|leave it up to|(?:start|begin) (?:with|by|off)"
+    r"|ask a question|talk a (?:little )?bit about|leave it up to|(?:start|begin) (?:with|by|off)"
     r"|stop (?:here|there|sharing)))\b",
     re.I,
 )
 NEXT_ITEM = re.compile(
-    r"\b(?:let's|we'll|we will|we can|we're (?:going to|gonna)) (?:\w+ )?(?:(?:move|go) on (?:then )?to|move on\b"
-    r"|(?:start|begin) off with|get started|touch on|wrap (?:it |things )?up)",
+    r"\b(?:let's|we'll|we will|we can|we're (?:going to|gonna)) (?:\w+ )?(?:(?:(?:move|go) on (?:then )?to"
+    r"|touch on)\b.*|(?:move on|get started|wrap (?:it |things )?up)\b(?=\W*$|,))",
     re.I,
 )
 _CUES = {
@@ -84,7 +85,10 @@ _CUES = {
         (r"\b(?:action items?|to-?dos?|next steps?|follow.up)\b", 0.8),
         (r"\b(?:(?:in|into|to) (?:the|our) chat|at this point|right now|slides?\W*$|we'll see|leave it up to)", -1.5),
         (r"\b(?:don't know|not sure|I would(?! like))\b", -0.7),
-        (r"\b(?:feel free|if (?:you|anyone|anybody|there)(?:'s|'d|'re| have| has| are| need)\b.*\bplease)\b", -1.5),
+        (
+            r"\b(?:feel free|if (?:you|anyone|anybody|there)(?:'s|'d|'re| have| has| are| need)\b.{0,200}\bplease)\b",
+            -1.5,
+        ),
     ),
     "decision": (
         (
@@ -106,7 +110,7 @@ _CUES = {
     ),
 }
 CUES = {head: [(re.compile(cue, re.I), weight) for cue, weight in cues] for head, cues in _CUES.items()}
-HESITATION = re.compile(rf"\b(?:like,|you know,|{'|'.join(FILLERS)})(?![\w-]),? |[,…]", re.I)
+HESITATION = re.compile(rf"\b(?:(?<!would )(?<!'d )like,|you know,|{'|'.join(FILLERS)})(?![\w-]),? |[,…]", re.I)
 NO_CUE = {"action": -1.5, "decision": -1.0}  # so that a head's threshold means the same for an ordinary phrasing
 ACCEPTED = 0.8
 HOPELESS = 0.002  # no cues lift a lower probability far enough

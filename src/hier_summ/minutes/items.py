@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from hier_summ.minutes.assignments import COMMITS, REQUESTS, due_date, named_owner
+from hier_summ.minutes.assignments import COMMITS, DEADLINE, REQUESTS, due_date, named_owner
 from hier_summ.minutes.cues import AGREES, IN_THE_MEETING, NEXT_ITEM, PLANS, TASK, cued_scores
 from hier_summ.minutes.lines import REPEAT, in_context, longest_run, standalone
 from hier_summ.minutes.meeting import ScoredMeeting
@@ -19,7 +19,12 @@ TENTATIVE = re.compile(
     r"|how about|what about|what if|why don't|wonder)\b",
     re.I,
 )
-DOUBTS = re.compile(r"\b(?:if|whether|once|until|maybe|perhaps|hope\w*|not sure|don't think)\b", re.I)
+DOUBTS = re.compile(
+    r"(?:\b(?:if(?! (?:there(?: are|'s) )?no)|whether|once(?! again)|until|before|maybe|perhaps|hope\w*"
+    r"|not|doubt|should)|n't)\b",
+    re.I,
+)
+HEDGED = re.compile(r"\?|\b(?:maybe|perhaps|might)\b", re.I)
 SUPPOSES = re.compile(r"\b(?:let's (?:suppose|assume|imagine|say(?=,? (?:that|we|you|I|there)\b))|suppose we)\b", re.I)
 SETTLES = re.compile(
     r"\b(?:let's|we(?:'ll|'re| will| won't| are|'ve)|will|going to|gonna|decid\w+|decision|agree\w*|consensus|settled"
@@ -119,7 +124,7 @@ def _with_subject(meeting: ScoredMeeting, index: int, section: str, head: str) -
     subject = max(
         clear, key=lambda at: (0.02 + scores[head][at] + scores["usefulness"][at]) * 0.75 ** (index - at), default=None
     )
-    if subject is None:
+    if subject is None or (enough and not unexplained and meeting.scores["salience"][subject] < LIKELY):
         return line if size >= FEWEST_CONTENT_WORDS else None
     return in_context(meeting, subject, index, section)
 
@@ -129,11 +134,11 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
     reply = line and reply_to(meeting, line.evidence[-1])
     if line is None or (reply and not reply.accepts) or MOTION.match(meeting.text(index)):
         return None
-    said = meeting.quote(index)
-    if only_acknowledges(meeting.text(index)) or NEXT_ITEM.search(said) or SUPPOSES.search(said):
+    said, moves_on = NEXT_ITEM.subn("", meeting.quote(index))
+    if only_acknowledges(meeting.text(index)) or SUPPOSES.search(said) or (moves_on and not SETTLES.search(said)):
         return None
     if agreement := AGREES.search(said):
-        if not (DOUBTS.search(said[: agreement.start()]) or said.endswith("?")):
+        if not (DOUBTS.search(said[: agreement.start()]) or HEDGED.search(said)):
             return line
     elif not TENTATIVE.search(said) and (SETTLES.search(said) or meeting.scores["decision"][index] >= SURE):
         return line
@@ -144,8 +149,8 @@ def _decision(meeting: ScoredMeeting, index: int) -> Sentence | None:
 
 
 def _is_action(meeting: ScoredMeeting, index: int, has_owner: bool) -> bool:
-    said = meeting.text(index)
-    if IN_THE_MEETING.search(said) or (NEXT_ITEM.search(said) and not COMMITS.search(said)):
+    said = NEXT_ITEM.sub("", meeting.text(index))
+    if IN_THE_MEETING.search(said) and not DEADLINE.search(said):
         return False
     if has_owner or any(cue.search(said) for cue in (COMMITS, REQUESTS, PLANS)):
         return True

@@ -6,7 +6,7 @@ from dataclasses import replace
 from hier_summ.minutes.cuts import STOPS
 from hier_summ.minutes.meeting import ScoredMeeting
 from hier_summ.summary import Sentence
-from hier_summ.vocabulary import bare
+from hier_summ.vocabulary import bare, content
 
 QUALIFIES = re.compile(
     r"\W*(?:(?:um|uh|and|but|well)\W+)*(?:only if|unless|as long as|provided|assuming|except)\b", re.I
@@ -93,11 +93,11 @@ def completed(meeting: ScoredMeeting, line: Sentence) -> Sentence:
             rest = (
                 rest if CONTRASTS.match(rest) else f"{turn[1].capitalize()} {_uncapitalized(rest, meeting.text(after))}"
             )
-            if len(line.text.split()) + len(rest.split()) <= LONGEST_SENTENCE:
+            if content(rest) and len(line.text.split()) + len(rest.split()) <= LONGEST_SENTENCE:
                 line = replace(line, text=f"{line.text} {rest}", evidence=(*line.evidence, *span))
     if before >= 0 and ANSWERS.match(line.text) and meeting.text(before).endswith("?"):
         question = Sentence(meeting.quote(before), speaker=meeting.speaker(before))
-        if len(question.text.split()) <= LONGEST_QUESTION:
+        if content(question.text) and len(question.text.split()) <= LONGEST_QUESTION:
             line = replace(line, text=f"[{question.attributed}] {line.text}", evidence=(before, *line.evidence))
     return line
 

@@ -32,14 +32,15 @@ MOTION = re.compile(
     re.I,
 )
 ITEM = re.compile(
-    r"\W*(?:\w+\W+){0,3}(?:item|(?<!this )(?<!that )(?:resolution|ordinance)|next (?:is|up|we have|one|applica\w+)"
-    r"|(?:brings|takes) us to|\d+-?[a-z]\b)",
+    r"\W*(?:\w+\W+){0,3}(?:item|resolution|ordinance|next (?:is|up|we have|one (?:is|on)|applica\w+)"
+    r"|(?:brings|takes) us to (?:item|number)|\d+-?[a-z]\b)",
     re.I,
 )
+IN_DEBATE = re.compile(r"\W*(?:\w+\W+){0,2}th(?:is|at) (?:resolution|ordinance)\b", re.I)  # refers to an item
 # Motions that name their own subject, whatever item came before.
 ROUTINE = re.compile(r"\b(?:the|our|this|these)(?: \w+)? (?:minutes|agenda)\b", re.I)
 ROUTINE_MOTION = re.compile(rf"\b(?:approv\w+(?: of)?|adopt|accept|set) {ROUTINE.pattern}(?! item)", re.I)
-ADJOURN = re.compile(r"\badjourn\b", re.I)
+ADJOURN = re.compile(r"\b(?:move|motion) (?:to|that we|we) adjourn\b(?! (?:the|this) (?!meeting))", re.I)
 OTHER_THAN_APPROVAL = re.compile(r"\b(?:defer|postpon|den[yi]|table|exten[ds]|amend|pending|withdraw|forward)", re.I)
 MOVED_BY, MOVED_TO = re.compile(r"\bmotion by\b", re.I), re.compile(r"\b(?:to|that|for)\b", re.I)
 PUT_FORWARD = re.compile(r"\b(?:approv\w+|adopt\w*|consent)\b", re.I)
@@ -122,14 +123,14 @@ def _what_was_moved(meeting: ScoredMeeting, since: range) -> tuple[int, ...]:
 
     clear = [index for index in since if len(content(texts[index]) - PROCEDURE) >= 2 and not texts[index].endswith("?")]
     motions = [index for index in since if MOTION.search(texts[index]) and not texts[index].endswith("?")]
-    items = [index for index in clear if ITEM.match(texts[index])][-1:]
+    items = [index for index in clear if ITEM.match(texts[index])]
+    items = ([index for index in items if not IN_DEBATE.match(texts[index])] or items)[-1:]
     if motions and ADJOURN.search(texts[motions[-1]]):
         return ()
-    if routine := [
-        index for index in motions if ROUTINE_MOTION.search(texts[index]) and index >= max(items, default=0)
-    ]:
-        items = routine[:1]
-    subject = items or [index for index in motions if index in clear and not names_only(index)][-1:]
+    stated = [index for index in motions if index in clear and not names_only(index)][-1:]
+    if routine := [at for at in stated if ROUTINE_MOTION.search(texts[at]) and at >= max(items, default=0)]:
+        items = routine
+    subject = items or stated
     if motions and not subject:
         near = [at for at in range(max(motions[-1] - JUST_BEFORE, since.start), motions[-1]) if not names_only(at)]
         put = [index for index in near if PUT_FORWARD.search(texts[index])]

@@ -14,8 +14,8 @@ from hier_summ.decoding import (
 from hier_summ.errors import InputError
 from hier_summ.models.configuration import HierSummConfig
 
-# Our own generation settings, at the values that switch them off. generate() itself ignores `drafts`.
-OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0, "rare_token_penalty": 0.0, "drafts": 0}
+# Our own generation settings, at the values that switch them off. generate() itself ignores the last two.
+OWN_SETTINGS = {"unigram_bias": 0.0, "sentence_ngram_size": 0, "rare_token_penalty": 0.0, "drafts": 0, "parts": 0}
 
 
 def generation_config_for(config: HierSummConfig, **settings: Any) -> GenerationConfig:

@@ -6,23 +6,17 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hier_summ.consensus import consensus
-from hier_summ.decoding import SeededSampler
 from hier_summ.errors import InputError
 from hier_summ.losses import diversity_scores, sentence_attention, sentence_ids_of
+from hier_summ.models.drafting import TOKENS_PER_WORD, agreed_sentences, drafts_wanted
 from hier_summ.models.inference import batches
 from hier_summ.models.outputs import EncoderOutput
 from hier_summ.models.tokenization import HierSummTokenizer
-from hier_summ.sections import into_sections, target_lines
+from hier_summ.sections import target_lines
 from hier_summ.summary import Sentence
 from hier_summ.transcript import Transcript
 
-MAX_WORDS, MAX_DRAFTS = 700, 64
-TOKENS_PER_WORD = 1.25
-TEMPERATURE, TOP_K = 0.85, 40
-# A draft may be short and repeat itself: the consensus sets the length and drops repeats.
-DRAFTING: dict[str, Any] = {"num_beams": 1, "do_sample": False, "length_penalty": 1.0, "min_length": 0}
-DRAFTING |= {"unigram_bias": 0.0, "sentence_ngram_size": 0, "no_repeat_ngram_size": 0, "sequence_bias": None}
+MAX_WORDS = 700
 
 
 @torch.inference_mode()
@@ -34,56 +28,24 @@ def write_lines(
         raise InputError("this gives one summary a meeting; for several sequences or their scores, call generate()")
     if words and words > MAX_WORDS:
         raise InputError(f"this model writes at most {MAX_WORDS} words")
-    drafts = _drafts_wanted(model.generation_config, generation)
+    drafts = drafts_wanted(model.generation_config, generation)
     written = []
     for batch in [[one] for one in transcripts] if drafts else batches(transcripts):
         memory = model.encoder(**tokenizer(batch, return_tensors="pt").to(model.device))
         if drafts:
-            labels = _agreed_labels(model, tokenizer, batch[0], memory, drafts, words, generation)
+            agreed = agreed_sentences(model, tokenizer, batch[0], memory, words, generation)
+            lines = target_lines(agreed, model.config.sections)
+            labels = memory["input_ids"].new_tensor([tokenizer.encode_sentences(line.text for line in lines)])
         else:
-            labels = model.generate(memory["input_ids"], encoder_outputs=memory, **(_lengths(words) | generation))[
-                :, 1:
-            ]
+            settings = _lengths(words) | generation
+            labels = model.generate(memory["input_ids"], encoder_outputs=memory, **settings)[:, 1:]
         written += _with_attention(model, tokenizer, batch, memory, labels)
     return written
-
-
-def _drafts_wanted(stored: Any, generation: dict[str, Any]) -> int:
-    """A caller who names a kind of search gets that, in place of the checkpoint's drafts."""
-    searches = generation.keys() & {"num_beams", "do_sample"}
-    drafts = generation.get("drafts", 0 if searches else getattr(stored, "drafts", 0))
-    if not isinstance(drafts, int) or not 0 <= drafts <= MAX_DRAFTS:
-        raise InputError(f"drafts must be a whole number from 0 to {MAX_DRAFTS}, not {drafts}")
-    if drafts and searches:
-        raise InputError(f"drafts are sampled, so {min(searches)} does not apply")
-    return drafts
 
 
 def _lengths(words: int | None) -> dict[str, int]:
     tokens = TOKENS_PER_WORD * (words or 0)
     return {"min_length": int(0.8 * tokens), "max_length": int(tokens) + 30} if words else {}
-
-
-def _agreed_labels(
-    model: Any,
-    tokenizer: HierSummTokenizer,
-    transcript: Transcript,
-    memory: EncoderOutput,
-    drafts: int,
-    words: int | None,
-    generation: dict[str, Any],
-) -> Tensor:
-    """(1, steps). Unless `words` is given, its length grows with the meeting, up to `max_length`."""
-    settings, sections = DRAFTING | generation, model.config.sections
-    settings["logits_processor"] = [*settings.get("logits_processor", []), SeededSampler(TEMPERATURE, TOP_K)]
-    rows = model.generate(memory["input_ids"].expand(drafts, -1), encoder_outputs=memory, **settings)[:, 1:].tolist()
-    sampled = [into_sections(map(Sentence, tokenizer.decode_sentences(row)), sections) for row in rows]
-    longest = round(generation.get("max_length", model.generation_config.max_length) / TOKENS_PER_WORD)
-    usual = round(scale * transcript.word_count**0.5) if (scale := model.config.length_scale) else longest
-    length = words or min(usual, longest)
-    agreed = consensus(sampled, transcript, sections, length, set(model.config.stock_phrases or ()))
-    ids = tokenizer.encode_sentences(line.text for line in target_lines(agreed, sections))
-    return memory["input_ids"].new_tensor([ids])
 
 
 def _with_attention(

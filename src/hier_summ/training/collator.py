@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 from hier_summ.losses import sentence_ids_of
 from hier_summ.models import HierSummConfig, HierSummTokenizer
 from hier_summ.models.tokenization import IGNORED
+from hier_summ.parts import Part
 from hier_summ.sections import target_lines
 from hier_summ.summary import Summary
 from hier_summ.training.labels import UTTERANCE_TARGETS, WORD_TARGETS
@@ -49,7 +50,15 @@ class MeetingCollator:
             for column, line in enumerate(own):
                 evidence[row, column, list(line.evidence)] = True
         sentence_ids = sentence_ids_of(labels, self.tokenizer.sep_token_id)
-        return {"labels": labels, "sentence_ids": sentence_ids, "evidence_labels": evidence}
+        targets = {"labels": labels, "sentence_ids": sentence_ids, "evidence_labels": evidence}
+        if any(isinstance(meeting, Part) for meeting in meetings):
+            config = self.config
+            starts = [
+                [config.sep_token_id if isinstance(one, Part) else config.decoder_start_token_id] for one in meetings
+            ]
+            shifted = torch.cat([torch.tensor(starts), labels[:, :-1]], dim=1)
+            targets["decoder_input_ids"] = shifted.masked_fill(shifted < 0, config.pad_token_id or 0)
+        return targets
 
 
 def _token_targets(word_labels: dict[int, list[float]], token_words: list[list[int]]) -> Tensor:

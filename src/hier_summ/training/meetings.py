@@ -10,7 +10,9 @@ from typing import Any
 from hier_summ.corpora.jsonl import read_corpus
 from hier_summ.errors import InputError
 from hier_summ.evidence import with_inferred_evidence
-from hier_summ.summary import Summary
+from hier_summ.parts import labelled_parts
+from hier_summ.summary import Sentence, Summary
+from hier_summ.training.labels import salience
 from hier_summ.training.recipe import Corpus, from_table
 from hier_summ.transcript import GRADES
 
@@ -29,6 +31,10 @@ def load_meetings(tables: Iterable[dict[str, Any]], data: Path, beside_recipe: P
             own = list(map(with_inferred_evidence, own))
         if corpus.ignore_summaries:
             own = [replace(meeting, sentences=()) for meeting in own]
+        if corpus.parts:
+            own = [part for meeting in own for part in labelled_parts(meeting, salience(meeting), corpus.parts)]
+            if not own:
+                raise InputError(f"{corpus.path}: parts need summary sentences with evidence; try infer_evidence")
         meetings += [
             _anonymous(one) if chance.random() < corpus.anonymous_share else one for one in own * corpus.repeat
         ]
@@ -39,7 +45,8 @@ def with_line_labels(meetings: list[Summary], path: Path) -> list[Summary]:
     """Add labels that are kept apart from their corpus, so that they can be shared without its text.
 
     A line of the JSON-lines file has a meeting's `id`; `grades`, with a string for each head that has a digit (ninths)
-    or a dash for each utterance; and `kept`, with a 1 or 0 for each word of some utterances, by their index.
+    or a dash for each utterance; `kept`, with a 1 or 0 for each word of some utterances, by their index; and
+    `summary`, which replaces the meeting's own.
     """
     try:
         rows = {row["id"]: row for row in map(json.loads, path.read_text("utf-8").splitlines())}
@@ -57,7 +64,10 @@ def _labelled(meeting: Summary, row: dict[str, Any]) -> Summary:
         kept = row.get("kept", {}).get(str(index))
         condensed = kept and " ".join(word for word, flag in zip(said.text.split(), kept, strict=True) if flag == "1")
         utterances[index] = replace(said, grades=own or said.grades, condensed=condensed or said.condensed)
-    return replace(meeting, transcript=replace(meeting.transcript, utterances=tuple(utterances)))
+    sentences = tuple(map(Sentence.from_dict, row.get("summary", ()))) or meeting.sentences
+    if any(not 0 <= index < len(utterances) for sentence in sentences for index in sentence.evidence):
+        raise InputError(f"{row['id']} cites an utterance that it does not have")
+    return replace(meeting, transcript=replace(meeting.transcript, utterances=tuple(utterances)), sentences=sentences)
 
 
 def _anonymous(meeting: Summary) -> Summary:

@@ -10,6 +10,7 @@ from typing import Any
 from huggingface_hub.dataclasses import type_validator
 
 from hier_summ.errors import InputError
+from hier_summ.parts import MAX_PARTS
 
 
 def read_recipe(path: str | Path, overrides: Iterable[tuple[str, str]] = ()) -> dict[str, Any]:
@@ -77,8 +78,11 @@ class Corpus:
     ignore_summaries: bool = False  # learn only from its utterances' labels and its topics
     infer_evidence: bool = False  # link a sentence that has no evidence to the utterances that share its words
     anonymous_share: float = 0.0  # the share of meetings whose roles are hidden, as they are in most users' files
+    parts: int = 0  # learn from this many parts of each meeting, each with the sentences that it supports
 
     def __post_init__(self) -> None:
+        if not 0 <= self.parts <= MAX_PARTS:
+            raise InputError(f"parts must be from 0 to {MAX_PARTS}")
         if self.repeat < 1 or not 0 <= self.anonymous_share <= 1:
             raise InputError("repeat must be above zero, and anonymous_share between 0 and 1")
 

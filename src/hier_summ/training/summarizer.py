@@ -15,6 +15,7 @@ from hier_summ.errors import InputError
 from hier_summ.hub import store_in_half_precision
 from hier_summ.models.generation import own_processors
 from hier_summ.models.publishing import model_card
+from hier_summ.parts import Part
 from hier_summ.sections import target_lines
 from hier_summ.storage import staged
 from hier_summ.summary import Summary
@@ -37,12 +38,7 @@ def train_summarizer(table: dict[str, Any], data: Path, output: Path, beside_rec
     _check_names(model, recipe, arguments)
     _check_decoder(model, train)
     config = model.config
-    if config.domain_words:
-        config.domain_share = min(domain_share(one.transcript, config.domain_words) for one in train) / 2
-    if model.can_generate() and model.generation_config.drafts:
-        config.stock_phrases = stock_phrases(list({one.sentences for one in train}))
-        scales = [len(one.text.split()) / max(one.transcript.word_count, 1) ** 0.5 for one in train if one.sentences]
-        config.length_scale = round(median(scales), 2)
+    _describe_meetings(model, recipe, train)
 
     trainer = HierSummTrainer(
         model, arguments, processing_class=tokenizer, train_dataset=train, eval_dataset=validation or None
@@ -59,6 +55,24 @@ def train_summarizer(table: dict[str, Any], data: Path, output: Path, beside_rec
         _save(model, tokenizer, recipe, metrics, output)
         shutil.rmtree(output / CHECKPOINTS)
     return metrics
+
+
+def _describe_meetings(model: Any, recipe: Recipe, train: Sequence[Summary]) -> None:
+    """Store what summarizing needs to know of the training meetings."""
+    config, whole = model.config, [one for one in train if not isinstance(one, Part)]
+    if not whole:
+        raise InputError("some drafts are of the whole meeting, so the recipe also needs a corpus without parts")
+    if config.domain_words:
+        config.domain_share = min(domain_share(one.transcript, config.domain_words) for one in whole) / 2
+    if not model.can_generate():
+        return
+    # Not inherited: a model that goes on without parts forgets how to write them.
+    model.generation_config.parts = recipe.generation.get("parts", max(one.get("parts", 0) for one in recipe.train))
+    summarized = [one for one in whole if one.sentences]
+    if model.generation_config.drafts and summarized:
+        config.stock_phrases = stock_phrases(list({one.sentences for one in whole}))
+        scales = [len(one.text.split()) / max(one.transcript.word_count, 1) ** 0.5 for one in summarized]
+        config.length_scale = round(median(scales), 2)
 
 
 def _arguments(recipe: Recipe, output: Path) -> HierSummTrainingArguments:

@@ -13,7 +13,15 @@ from hier_summ.errors import InputError
 from hier_summ.losses import PAPER_WEIGHTS, loss_terms, total_loss
 from hier_summ.training.collator import MeetingCollator
 
-MODEL_INPUTS = ("input_ids", "attention_mask", "utterance_ids", "speaker_ids", "labels", "salience_labels")
+MODEL_INPUTS = (
+    "input_ids",
+    "attention_mask",
+    "utterance_ids",
+    "speaker_ids",
+    "labels",
+    "salience_labels",
+    "decoder_input_ids",
+)
 
 
 @dataclass
