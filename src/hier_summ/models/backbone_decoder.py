@@ -20,6 +20,7 @@ from hier_summ.models.backbone_attention import SharedCrossAttention, Source
 from hier_summ.models.backbone_cache import RoomyLayer
 from hier_summ.models.backbone_output import Candidates, OutputLayer
 from hier_summ.models.backbone_reading import Reader
+from hier_summ.models.backbone_steps import for_steps
 from hier_summ.models.configuration import HierSummConfig
 from hier_summ.models.outputs import EncoderOutput
 
@@ -31,6 +32,7 @@ class BackboneState:
     own: Cache
     source: Source
     candidates: Candidates
+    stack: nn.Module  # the backbone's decoder
 
     def reorder_cache(self, beam_indices: Tensor) -> None:
         self.own.reorder_cache(beam_indices)
@@ -70,7 +72,10 @@ class BackboneDecoder(nn.Module):
         rows, steps = ids.shape
         if cache is None:
             own = Cache(layer_class_to_replicate=RoomyLayer)
-            cache = BackboneState(own, self._source(memory), self.output.candidates(ids, memory, self.backbone))
+            stack = self.backbone.get_decoder()
+            if steps == 1 and not (self.training or torch.is_grad_enabled()):  # the start of a search
+                stack = for_steps(stack)
+            cache = BackboneState(own, self._source(memory), self.output.candidates(ids, memory, self.backbone), stack)
             ids = torch.cat([ids.new_tensor(self.opening).expand(rows, -1), ids], dim=1)
         positions = getattr(self.backbone.config, "max_position_embeddings", torch.inf)
         if cache.own.get_seq_length() + ids.shape[1] > positions:
@@ -78,7 +83,7 @@ class BackboneDecoder(nn.Module):
         vectors = self.embeddings(known_ids(ids, self.config))
         vectors = vectors + is_separator(ids, self.config)[:, :, None] * self.separator
         cache.source.attention.clear()
-        states = self.backbone.get_decoder()(
+        states = cache.stack(
             inputs_embeds=vectors,
             encoder_hidden_states=vectors[:, :1],  # unread, but a layer given none skips its cross-attention
             cache=cache.own,

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from hier_summ.decoding import rarity
 from hier_summ.models.backbone import known_ids, standardized
+from hier_summ.models.backbone_steps import linear
 from hier_summ.models.configuration import HierSummConfig
 from hier_summ.models.outputs import EncoderOutput
 
@@ -21,7 +22,7 @@ class Candidates:
     ids: Tensor  # (candidates,) ascending
     vectors: Tensor  # (candidates, size) from the backbone's output layer
     offsets: Tensor  # (batch, 1, candidates): its bias, or IMPOSSIBLE for another meeting's token
-    counts: Tensor  # (batch, 1, candidates): uses in the whole transcript
+    counts: Tensor  # (batch, 1, candidates): the log of one more than its uses in the whole transcript
     places: Tensor  # (batch, 1, passage tokens): where each is among the candidates
 
 
@@ -54,19 +55,20 @@ class OutputLayer(nn.Module):
         bias = getattr(backbone, "final_logits_bias", head.new_zeros(1, len(head)))[:, rows]
         offsets = torch.where(allowed[:, chosen], bias, IMPOSSIBLE)
         places = torch.searchsorted(chosen, memory["passage"].ids)
-        return Candidates(chosen, head[rows] * scale, offsets[:, None], counts[:, None, chosen], places[:, None])
+        return Candidates(
+            chosen, head[rows] * scale, offsets[:, None], counts[:, None, chosen].log1p(), places[:, None]
+        )
 
     def forward(self, states: Tensor, attended: Tensor, candidates: Candidates) -> Tensor:
         """(batch, queries, size), and each passage token's utterance attention -> (batch, queries, vocabulary)."""
-        logits = (states @ candidates.vectors.T).float() + candidates.offsets
+        logits = linear(states, candidates.vectors).float() + candidates.offsets
         separator, near, anywhere = self.gates(standardized(states) / 4).float().split(1, dim=-1)
         logits = logits + separator * (candidates.ids == self.config.sep_token_id)
         if self.config.copying:
             # That a transcript has a common word says nothing.
             weights = rarity(candidates.ids) * (candidates.ids != self.config.sep_token_id)
             mass = torch.zeros_like(logits).scatter_add(2, candidates.places.expand_as(attended), attended)
-            bonus = (0.5 + near) * (20 * mass).log1p() + (0.5 + anywhere) * candidates.counts.log1p()
+            bonus = (0.5 + near) * (20 * mass).log1p() + (0.5 + anywhere) * candidates.counts
             logits = logits + weights * bonus
-        return logits.new_full((*logits.shape[:2], self.config.vocab_size), IMPOSSIBLE).index_copy_(
-            2, candidates.ids, logits
-        )
+        full = logits.new_full((*logits.shape[:2], self.config.vocab_size), IMPOSSIBLE)
+        return full.scatter_(2, candidates.ids.expand_as(logits), logits)

@@ -16,6 +16,7 @@ MAX_DRAFTS = 64
 TOKENS_PER_WORD = 1.25
 TEMPERATURE, TOP_K = 0.85, 40
 WHOLE_SHARE = 1 / 3  # of the drafts, when the rest are written in parts
+WHOLE_ROOM = 0.75  # their share of `max_length` then: the longest would hold up the rest
 PART_ROOM, LEAST_ROOM = 1.6, 80  # a part may take this many even shares of `max_length`, and at least these tokens
 # A draft may be short and repeat itself: the consensus sets the length and drops repeats.
 DRAFTING: dict[str, Any] = {"num_beams": 1, "do_sample": False, "length_penalty": 1.0, "min_length": 0}
@@ -46,11 +47,14 @@ def agreed_sentences(
     drafts, tokens = drafts_wanted(stored, generation), generation.get("max_length", stored.max_length)
     parts = _count("parts", generation.get("parts", stored.parts), MAX_PARTS)
     whole = max(round(WHOLE_SHARE * drafts), 1) if parts else drafts
-    sampled = _sample(model, tokenizer, memory, whole, generation)
+
+    def within(share: float) -> dict[str, Any]:
+        return generation | {"max_length": min(max(round(share * tokens), LEAST_ROOM), tokens)}
+
+    sampled = _sample(model, tokenizer, memory, whole, within(WHOLE_ROOM) if drafts > whole else generation)
     if drafts > whole:
         memory = _read_in_parts(model, tokenizer, transcript, memory, parts)
-        room = min(max(round(PART_ROOM * tokens / len(memory["input_ids"])), LEAST_ROOM), tokens)
-        settings = generation | {"decoder_start_token_id": tokenizer.sep_token_id, "max_length": room}
+        settings = within(PART_ROOM / len(memory["input_ids"])) | {"decoder_start_token_id": tokenizer.sep_token_id}
         sampled *= round((drafts - whole) / whole)  # so that the two kinds have an equal say
         sampled += _sample(model, tokenizer, memory, drafts - whole, settings)
     longest = round(tokens / TOKENS_PER_WORD)
